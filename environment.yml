@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12 # with >=, Binder would start from 3.10
+  - cloudpickle>=3
   - jupyterlab>=4.4
   - ipykernel<7 # with 7, Binder's JupyterLab runs slider callbacks on a second thread
   - ipywidgets>=8.1

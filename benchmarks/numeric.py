@@ -14,7 +14,7 @@ from sklearn.neural_network import MLPClassifier
 
 import gdhelpers as gd
 from gdhelpers import data
-from gdhelpers.inputs import Array
+from gdhelpers._inputs import Array
 from gdhelpers.optimizers import adam, gradient_descent
 
 EPOCHS, LRS, SEEDS = 5, np.geomspace(1e-5, 2e-3, 32), range(8)

@@ -6,7 +6,7 @@ import ipywidgets as widgets
 import matplotlib.pyplot as plt
 import numpy as np
 
-from gdhelpers.inputs import Array
+from gdhelpers._inputs import Array
 
 
 def _slider() -> widgets.FloatSlider:

@@ -2,18 +2,17 @@
 
 from typing import Any
 
-from gdhelpers.checks import check, hint, solution
+from gdhelpers._display import Table
+from gdhelpers.checking.verdicts import check, hint, solution
 from gdhelpers.classifiers import Network, Softmax
 from gdhelpers.diagnosis import diagnose
-from gdhelpers.problems import Function, LeastSquares
-from gdhelpers.runs import descend
-from gdhelpers.sweeps import Sweep, sweep
-from gdhelpers.tables import Table
-from gdhelpers.traces import Trace
+from gdhelpers.problems import Function, LeastSquares, Model
+from gdhelpers.runs import Sweep, Trace, descend, sweep
 
 __all__ = [
     "Function",
     "LeastSquares",
+    "Model",
     "Network",
     "Softmax",
     "Sweep",
@@ -32,7 +31,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that a script which only computes never imports matplotlib.
     if name == "explore":
-        from gdhelpers.explorers.own_problem import explore
+        from gdhelpers.live.explore import explore
 
         return explore
     raise AttributeError(f"module 'gdhelpers' has no attribute {name!r}")

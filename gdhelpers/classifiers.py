@@ -1,108 +1,109 @@
-"""Models that sort rows into classes: softmax regression, and a network with one hidden layer."""
+"""Models that sort rows into classes: softmax regression, and a network with one hidden layer.
+
+A table has one row for each example, as in the lessons. `.mT` is `.T` for a table, and `axis=-1` means "along
+each row". Written that way, the same formulas also serve a whole stack of tables at once.
+"""
 
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from gdhelpers import inputs
-from gdhelpers.inputs import Array
-from gdhelpers.problems import Model
+from gdhelpers import _inputs
+from gdhelpers._inputs import Array
+from gdhelpers.problems import Problem
+
+Layer = tuple[Array, Array]  # weights W, with a row for each of the layer's units, and their biases b
 
 
-class Classifier(Model):
-    """Layers of weighted sums with ReLU between them, scored by cross-entropy.
+def softmax(scores: Array) -> Array:
+    """Each class's probability: exp(its score), divided by the sum of those for all the classes."""
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))  # the same shares, and exp cannot overflow
+    return odds / odds.sum(axis=-1, keepdims=True)
 
-    The flat w holds, for each layer in turn, its matrix (outputs × inputs) and then its biases. Examples
-    run along the last axis inside, which makes sums over the few classes quick.
+
+def cross_entropy(scores: Array, y: Array) -> Array:
+    """The mean over the rows of −log(the probability of the right class), which y marks with a 1.
+
+    That is log(the sum of the exps) − the right class's score. This form never takes the log of 0.
     """
+    scores = scores - scores.max(axis=-1, keepdims=True)
+    return np.mean(np.log(np.exp(scores).sum(axis=-1)) - (y * scores).sum(axis=-1), axis=-1)
+
+
+def forward(layers: list[Layer], X: Array) -> tuple[list[Array], Array]:
+    """What went into each layer, and the class scores that came out of the last."""
+    inputs = [X]
+    for W, b in layers[:-1]:
+        inputs.append(np.maximum(inputs[-1] @ W.mT + b, 0))  # weighted sums, then the ReLU's bend
+    W, b = layers[-1]
+    return inputs, inputs[-1] @ W.mT + b
+
+
+def backward(layers: list[Layer], inputs: list[Array], slopes: Array) -> list[Layer]:
+    """Backpropagation: from the loss's slopes for the scores to its slopes for every W and b."""
+    gradients: list[Layer] = []
+    for i in reversed(range(len(layers))):
+        gradients.insert(0, (slopes.mT @ inputs[i], slopes.sum(axis=-2)))
+        if i > 0:
+            W, _ = layers[i]
+            slopes = (slopes @ W) * (inputs[i] > 0)  # back through the sums, then through the bend
+    return gradients
+
+
+class Classifier(Problem):
+    """Layers of weighted sums with ReLU between them, scored by cross-entropy."""
+
+    size: int
 
     def __init__(self, X: Any, y: Any, hidden: list[int]) -> None:
-        self._columns = list(getattr(X, "columns", []))
-        X, labels = inputs.dataset(X, y)
-        self.classes = np.unique(labels).astype(int)
-        if len(self.classes) < 2:
-            raise ValueError("y holds only one class. A classifier needs examples of at least two.")
-        self.units = [X.shape[1], *hidden, len(self.classes)]
-        self.width = sum(self.units[1:])
-        size = sum((n_in + 1) * n_out for n_in, n_out in pairwise(self.units))
-        inputs.require_room(len(X) * self.width + size, "This model", "Use fewer rows, classes or units.")
-        super().__init__(X, self._one_hot(labels), size)
+        self.columns = _inputs.column_names(X)
+        self.X, labels = _inputs.dataset(X, y)
+        self.classes = _inputs.classes(labels)
+        self.units = [self.X.shape[1], *hidden, len(self.classes)]
+        self.rows, self.size = len(labels), sum((n_in + 1) * n_out for n_in, n_out in pairwise(self.units))
+        _inputs.require_room(
+            self.rows * sum(self.units[1:]) + self.size, "This model", "Use fewer rows, classes or units."
+        )
+        self.y = _inputs.one_hot(labels, self.classes)  # in each row, 1 for the right class and 0 for others
+        self.data = self.X, self.y
 
-    def _one_hot(self, labels: Array) -> Array:
-        matches = labels[:, None] == self.classes
-        if not matches.any(axis=1).all():
-            row = np.argmin(matches.any(axis=1))
-            raise ValueError(
-                f"y is {labels[row]:g} in row {row}, which is not a class. Number the classes with whole "
-                "numbers that occur in the training rows; to predict a quantity, use LeastSquares."
-            )
-        return matches.astype(float)
-
-    def layers(self, w: Array) -> list[tuple[Array, Array]]:
-        """Each layer's matrix and biases, as views of w."""
-        layers, at = [], 0
+    def layers(self, w: Array) -> list[Layer]:
+        """Cut the flat w into layers. It holds the first layer's W, then its b, then the next layer's."""
+        layers, first = [], 0
         for n_in, n_out in pairwise(self.units):
-            end = at + n_in * n_out
-            matrix = w[..., at:end].reshape(*w.shape[:-1], n_out, n_in)
-            layers.append((matrix, w[..., end : end + n_out, None]))
-            at = end + n_out
+            last = first + n_in * n_out
+            W = w[..., first:last].reshape(*w.shape[:-1], n_out, n_in)
+            layers.append((W, w[..., None, last : last + n_out]))
+            first = last + n_out
         return layers
 
-    def _forward(self, layers: list[tuple[Array, Array]], X: Array) -> tuple[list[Array], Array]:
-        """Each layer's input, and the class scores less their largest, which keeps exp from overflowing."""
-        signals = [X.mT]
-        for matrix, bias in layers[:-1]:
-            sums = matrix @ signals[-1]
-            sums += bias  # in place: fresh arrays of this size cost more than the arithmetic
-            signals.append(np.maximum(sums, 0, out=sums))
-        matrix, bias = layers[-1]
-        scores = matrix @ signals[-1] + bias
-        scores -= scores.max(axis=-2, keepdims=True)
-        return signals, scores
-
     def loss_on(self, w: Array, X: Array, y: Array) -> Array:
-        _, scores = self._forward(self.layers(w), X)
-        right_scores = np.einsum("...kn,...nk->...n", scores, y)
-        return (np.log(np.exp(scores).sum(axis=-2)) - right_scores).mean(axis=-1)
+        _, scores = forward(self.layers(w), X)
+        return cross_entropy(scores, y)
 
     def gradient_on(self, w: Array, X: Array, y: Array) -> Array:
         layers = self.layers(w)
-        signals, scores = self._forward(layers, X)
-        odds = np.exp(scores)
-        # Backpropagation: `blame` is the slope of the loss with respect to a layer's outputs.
-        blame = (odds / odds.sum(axis=-2, keepdims=True) - y.mT) / X.shape[-2]
-        parts: list[Array] = []
-        for i in reversed(range(len(layers))):
-            parts = [(blame @ signals[i].mT).reshape(*w.shape[:-1], -1), blame.sum(axis=-1), *parts]
-            if i > 0:
-                blame = layers[i][0].mT @ blame
-                blame *= signals[i] > 0
-        return np.concatenate(parts, axis=-1)
-
-    def _features(self, X: Any) -> Array:
-        if self._columns and list(getattr(X, "columns", self._columns)) != self._columns:
-            raise ValueError(f"X does not have the training columns in their order. Pass X[{self._columns}].")
-        X = inputs.features(X)
-        if X.shape[1] != self.units[0]:
-            raise ValueError(
-                f"X has {X.shape[1]} column(s). Give the {self.units[0]} used in training; one row is [row]."
-            )
-        return X
+        inputs, scores = forward(layers, X)
+        errors = softmax(scores) - y  # each probability, minus what it should have been
+        gradients = backward(layers, inputs, errors / X.shape[-2])
+        return np.concatenate([part.reshape(*w.shape[:-1], -1) for layer in gradients for part in layer], -1)
 
     def predict(self, w: Any, X: Any) -> Array:
         """The class with the highest score, for each row of X."""
-        _, scores = self._forward(self.layers(self.point(w)), self._features(X))
-        return self.classes[scores.argmax(axis=0)]
+        _, scores = forward(self.layers(_inputs.weights(w, self.size)), _inputs.new_rows(X, self.columns))
+        return self.classes[scores.argmax(axis=-1)]
 
     def accuracy(self, w: Any, X: Any, y: Any) -> float:
         """The share of these rows that the weights classify correctly."""
-        return float(np.mean(inputs.dataset(X, y)[1] == self.predict(w, X)))
+        _, labels = _inputs.dataset(X, y)
+        return float(np.mean(self.predict(w, X) == labels))
 
     def held_out_loss(self, w: Any, X: Any, y: Any) -> float:
         """The loss on rows other than the training rows."""
-        _, y = inputs.dataset(X, y)
-        return float(self.loss_on(self.point(w), self._features(X), self._one_hot(y)))
+        _, labels = _inputs.dataset(X, y)
+        X, y = _inputs.new_rows(X, self.columns), _inputs.one_hot(labels, self.classes)
+        return float(self.loss_on(_inputs.weights(w, self.size), X, y))
 
 
 class Softmax(Classifier):
@@ -116,12 +117,14 @@ class Network(Classifier):
     """One hidden layer of ReLU units, then softmax. Start it from `random_start`."""
 
     def __init__(self, X: Any, y: Any, hidden: int = 32) -> None:
-        super().__init__(X, y, hidden=[inputs.count(hidden, "hidden")])
+        super().__init__(X, y, hidden=[_inputs.count(hidden, "hidden")])
 
     def random_start(self, seed: int = 0) -> Array:
         """Small random weights. From zeros, every hidden unit would stay silent for ever."""
-        rng = np.random.default_rng(inputs.count(seed, "seed", least=0))
+        rng = _inputs.generator(seed)
         w = np.zeros(self.size)
-        for matrix, _ in self.layers(w):
-            matrix[:] = rng.normal(0, np.sqrt(2 / matrix.shape[1]), matrix.shape)
+        for W, _ in self.layers(w):
+            W[:] = rng.normal(0, np.sqrt(2 / W.shape[1]), W.shape)
         return w
+
+    usual_start = random_start

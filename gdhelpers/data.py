@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdhelpers import inputs
-from gdhelpers.inputs import Array
+from gdhelpers import _inputs
+from gdhelpers._inputs import Array
 
 Rows = tuple[Array, Array]  # X and y
 
@@ -20,9 +20,9 @@ class Split(NamedTuple):
 
 def linear(rows: int = 1000, seed: int = 0) -> Rows:
     """y = 4 x₁ + 2 x₂ + standard normal noise, with x₁ uniform on [0, 9] and x₂ uniform on [0, 15]."""
-    rows = inputs.count(rows, "rows")
-    inputs.require_room(3 * rows, "This data set", "Ask for fewer rows.")
-    rng = np.random.default_rng(inputs.count(seed, "seed", least=0))
+    rows = _inputs.count(rows, "rows")
+    _inputs.require_room(3 * rows, "This data set", "Ask for fewer rows.")
+    rng = _inputs.generator(seed)
     X = rng.uniform(0, [9, 15], size=(rows, 2))
     return X, X @ [4, 2] + rng.standard_normal(rows)
 
@@ -48,7 +48,7 @@ def digits(seed: int = 0) -> Split:
     from sklearn.datasets import load_digits
 
     X, y = load_digits(return_X_y=True)
-    order = np.random.default_rng(inputs.count(seed, "seed", least=0)).permutation(len(y))
+    order = _inputs.generator(seed).permutation(len(y))
     parts = np.split(order, [int(0.6 * len(y)), int(0.8 * len(y))])
     X = X / 16  # a pixel runs from 0 to 16
     centre = X[parts[0]].mean(axis=0)  # from the training rows alone, so the others stay unseen
@@ -56,15 +56,20 @@ def digits(seed: int = 0) -> Split:
     return Split(train, validation, test, centre)
 
 
-def standardise(X: Any) -> Array:
-    """Give each column mean 0 and standard deviation 1. A column of ones stays; other constants become 0."""
-    X = inputs.features(X)
-    varies = np.ptp(X, axis=0) > 0
-    constants = np.zeros_like(X) + (X[0] == 1)
-    return np.divide(X - X.mean(axis=0), X.std(axis=0), out=constants, where=varies)
+def standardise(X: Any, like: Any = None) -> Any:
+    """From each column, subtract its mean and divide by its standard deviation.
+
+    For new rows, pass the training rows as `like`: the means and deviations then come from those.
+    A column of ones stays, and any other constant becomes 0. A data frame keeps its labels.
+    """
+    rows, training, constant = _inputs.to_scale(X, like)
+    mean, deviation = training.mean(axis=0), training.std(axis=0)
+    scaled = (rows - mean) / np.where(constant, 1, deviation)
+    scaled[:, constant] = np.isclose(mean[constant], 1)
+    return _inputs.labelled_like(X, scaled)
 
 
-def with_intercept(X: Any) -> Array:
-    """X with a first column of ones, whose weight is the intercept."""
-    X = inputs.features(X)
-    return np.column_stack([np.ones(len(X)), X])
+def with_intercept(X: Any) -> Any:
+    """X with a first column of ones, whose weight is the intercept. A data frame keeps its labels."""
+    rows = _inputs.features(X)
+    return _inputs.labelled_like(X, np.column_stack([np.ones(len(rows)), rows]), "intercept")

@@ -4,7 +4,7 @@ from math import cos, exp, radians, sin
 
 import numpy as np
 
-from gdhelpers.inputs import Array
+from gdhelpers._inputs import Array
 from gdhelpers.problems import Function, LeastSquares
 
 # One weight.

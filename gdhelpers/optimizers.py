@@ -4,14 +4,14 @@ A rule is a generator. It takes a gradient function, a start and a sequence of l
 yields the weights after each step. In the equations, g is the gradient at w and η is the rate.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 Weights = Any  # a number, an array, or a stack of arrays: the same arithmetic serves all three
 Gradient = Callable[[Weights], Weights]
-Rates = Iterable[Any]
+Rates = Sequence[Any]
 Steps = Iterator[Weights]
 Rule = Callable[..., Steps]
 
@@ -124,22 +124,3 @@ def adamw(
         s_hat = s / (1 - beta2**t)
         w = (1 - lr * weight_decay) * w - lr * m_hat / (np.sqrt(s_hat) + eps)
         yield w
-
-
-# Each of these treats every number in w on its own, so `sweep` may hand it a stack of runs.
-BUILT_IN: tuple[Rule, ...] = (
-    gradient_descent,
-    momentum,
-    nesterov,
-    adagrad,
-    rmsprop,
-    adadelta,
-    adam,
-    amsgrad,
-    adamw,
-)
-
-
-def name_of(rule: Rule) -> str:
-    """What tables and legends call a rule."""
-    return getattr(rule, "__name__", "your rule")

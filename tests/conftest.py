@@ -1,6 +1,8 @@
 """Runs each lesson once in this process, so that tests can look at its variables and drive its explorers."""
 
 import ast
+import importlib
+import inspect
 import linecache
 import os
 from functools import cache
@@ -11,13 +13,14 @@ import nbformat
 import pytest
 
 import gdhelpers as gd
-from gdhelpers import data
-from gdhelpers.checks import Verdict
+from gdhelpers import data, optimizers
+from gdhelpers.checking.verdicts import Verdict
 from gdhelpers.live import Explorer
 
 matplotlib.use("agg")
 os.environ["PYTHONSTARTUP"] = str(Path(__file__).with_name("kernel_startup.py"))
-NOTEBOOKS = sorted((Path(__file__).parent.parent / "notebooks").glob("*.ipynb"))
+NOTEBOOKS = sorted((Path(__file__).parent.parent / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+RULES = [rule for rule in vars(optimizers).values() if inspect.isgeneratorfunction(rule)]
 
 
 class Lesson:
@@ -68,6 +71,11 @@ def number(request):
 @pytest.fixture
 def notebook(number):
     return NOTEBOOKS[number]
+
+
+@pytest.fixture(scope="session")
+def torch():
+    return importlib.import_module("torch") if os.environ.get("CI") else pytest.importorskip("torch")
 
 
 @pytest.fixture(scope="session")

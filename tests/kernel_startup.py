@@ -1,5 +1,5 @@
 """Runs in each kernel that the tests start. Without it, a busy machine's progress lines would fail nbval."""
 
-import gdhelpers.progress
+import gdhelpers.runs.progress
 
-gdhelpers.progress.QUIET_SECONDS = float("inf")
+gdhelpers.runs.progress.QUIET_SECONDS = float("inf")

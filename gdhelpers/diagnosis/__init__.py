@@ -1,14 +1,13 @@
 """`diagnose`: say what went wrong with a run, from measurements of the problem and from trial runs."""
 
 from dataclasses import dataclass
-from html import escape
 
 import numpy as np
 
+from gdhelpers._display import paragraph
 from gdhelpers.diagnosis import ground, rates
-from gdhelpers.diagnosis.evidence import Evidence, Findings, brief
-from gdhelpers.tables import PLAIN_TEXT
-from gdhelpers.traces import Trace
+from gdhelpers.diagnosis.evidence import Evidence, Findings, brief, rerun
+from gdhelpers.runs import Trace
 
 
 @dataclass(frozen=True, repr=False)
@@ -21,8 +20,7 @@ class Diagnosis:
         return "\n".join(f"{kind.capitalize()}. {text}" for kind, text in self.findings.items())
 
     def _repr_html_(self) -> str:
-        parts = (f"<p><b>{kind.capitalize()}.</b> {escape(text)}</p>" for kind, text in self.findings.items())
-        return f"<div {PLAIN_TEXT}>{''.join(parts)}</div>"
+        return "".join(paragraph(kind, text) for kind, text in self.findings.items())
 
 
 def diagnose(trace: Trace) -> Diagnosis:
@@ -34,6 +32,8 @@ def diagnose(trace: Trace) -> Diagnosis:
 
 
 def _findings(trace: Trace) -> Findings:
+    if len(trace.steps) < min(50, trace.steps[-1]) and trace.status == "finished":
+        trace = rerun(trace, trace.path[0], trace.lr, int(trace.steps[-1]))
     # Either of these would spoil every other measurement.
     if found := ground.wrong_gradient(trace) or ground.left_domain(trace):
         return found

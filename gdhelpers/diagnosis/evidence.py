@@ -1,19 +1,32 @@
 """The measurements of a run that several tests share."""
 
+from typing import Any
+
 import numpy as np
 
-from gdhelpers import measurements
+from gdhelpers._differences import rounding_of
+from gdhelpers._display import written
 from gdhelpers.classifiers import Classifier
-from gdhelpers.problems import Model
-from gdhelpers.runs import descend
-from gdhelpers.tables import show
-from gdhelpers.traces import Trace
+from gdhelpers.diagnosis import measurements
+from gdhelpers.runs import Trace, descend
+from gdhelpers.runs.divergence import headroom
 
 Findings = dict[str, str]  # empty when a test finds nothing
 
 
 def brief(value: object) -> str:
-    return show(value, 3)
+    return written(value, 3)
+
+
+def rerun(trace: Trace, start: Any, lr: Any, steps: int) -> Trace:
+    """A run like this one, with enough points to tell a trend from luck."""
+    settings: dict[str, Any] = trace.options | {
+        "batch_size": trace.batch_size,
+        "seed": trace.seed,
+        "steps": steps,
+    }
+    every = max(1, steps // 50) if trace.problem.rows and len(trace.steps) <= trace.steps[-1] else None
+    return descend(trace.problem, trace.rule, start, lr, record_every=every, **settings)
 
 
 def level_of(trace: Trace) -> float:
@@ -35,6 +48,8 @@ class Evidence:
         self.reach = max(self.travelled, float(np.linalg.norm(self.end))) or 1.0
         self.minimum, self.least = measurements.nearby_minimum(self.problem, self.end, self.reach)
         self.gap = self.level - self.least
+        self.rounding = rounding_of(self.problem.loss, self.end, self.problem.loss(self.end))
+        self.headroom = headroom(self.problem, trace.path[0], bool(trace.batch_size))
         self.top_rate = max(map(self.rate, trace.steps))
 
     @property
@@ -42,9 +57,9 @@ class Evidence:
         to_go = np.linalg.norm(self.minimum - self.end)
         if self.trace.status == "diverged":
             return False
-        if to_go <= 1e-8 * self.reach or self.gap <= 1e-12 * abs(self.least):
+        if to_go <= 1e-8 * self.reach or self.gap <= 8 * self.rounding * abs(self.least):
             return True
-        if isinstance(self.problem, Model) and self.least > 1e-9 * self.fall:
+        if self.problem.rows and self.least > 1e-9 * self.fall:
             # The data's own noise is the yardstick, and batches are allowed some jitter above it.
             allowed = (0.05 if self.trace.batch_size else 0.005) * self.least
             return self.gap <= max(min(allowed, 0.1 * self.fall), 1e-4 * self.least)
@@ -59,10 +74,9 @@ class Evidence:
     def again(self, factor: float, onward: bool = False, steps: int = 1) -> float:
         """The level reached with the rate multiplied by `factor`: from the start, or onward from the end."""
         trace = self.trace
-        settings = trace.options | {"steps": max(self.steps, steps), "batch_size": trace.batch_size}
 
         def lr(t: int) -> float:
             return factor * self.rate(self.steps if onward else t)
 
         start = self.end if onward else trace.path[0]
-        return level_of(descend(self.problem, trace.rule, start, lr, seed=trace.seed, **settings))
+        return level_of(rerun(trace, start, lr, max(self.steps, steps)))

@@ -2,28 +2,48 @@
 
 import numpy as np
 
-from gdhelpers import data, measurements
+from gdhelpers import data
+from gdhelpers._differences import numerical_gradient
+from gdhelpers._display import written
+from gdhelpers._inputs import Array
+from gdhelpers.diagnosis import measurements
 from gdhelpers.diagnosis.evidence import Evidence, Findings, brief
-from gdhelpers.differences import numerical_gradient
-from gdhelpers.problems import Function, LeastSquares, Model
-from gdhelpers.tables import show
-from gdhelpers.traces import Trace
+from gdhelpers.runs import Trace
+from gdhelpers.runs.evaluation import evaluator
 
 
 def wrong_gradient(trace: Trace) -> Findings:
     problem = trace.problem
-    if not isinstance(problem, Function):
+    if evaluator(problem, 0).stacks:  # one of ours
         return {}
     # Shaken a little, so that no point sits on a corner or where a wrong term happens to vanish.
     last = min(4, len(trace.path) - 1) if trace.status == "diverged" else len(trace.path) - 1
-    points = trace.path[[0, 0, last // 4, last // 2, last, last]]
+    points, rng = trace.path[[0, 0, last // 4, last // 2, last, last]], np.random.default_rng(0)
     scale = np.where(points == 0, np.abs(points).max() or 1, np.abs(points))
-    points = points + 0.01 * scale * np.random.default_rng(0).uniform(-1, 1, points.shape)
-    given = problem.gradients(points).reshape(len(points), -1)
-    true = np.array([numerical_gradient(problem.loss_at, np.asarray(w)).ravel() for w in points])
+    points = points + 0.01 * scale * rng.uniform(-1, 1, points.shape)
+    # Each coordinate costs several losses, so with many weights try the ends and a sample of the rest.
+    size = points[0].size
+    tried = np.unique([0, size - 1, *rng.permutation(size)[:60]])
+
+    def measured(w: Array) -> Array:
+        def loss(part: Array) -> float:
+            point = np.array(w)
+            point.flat[tried] = part
+            return problem.losses(point[None])[0]
+
+        return numerical_gradient(loss, np.ravel(w)[tried])
+
+    given, true = (
+        problem.gradients(points).reshape(len(points), -1)[:, tried],
+        np.array(list(map(measured, points))),
+    )
+    losses = problem.losses(points)
+    single = np.array_equal(given, given.astype(np.float32)) or np.array_equal(
+        losses, losses.astype(np.float32)
+    )
     # A slope far below the others, or too faint to show in the loss's digits, cannot be measured.
-    faint = 1e-9 * np.abs(problem.losses(points))[:, None] / scale.reshape(true.shape)
-    tolerance = 1e-3 * np.abs(true) + 1e-7 * np.abs(true).max() + faint
+    faint = (1e-4 if single else 1e-11) * np.abs(losses)[:, None] / scale.reshape(len(points), -1)[:, tried]
+    tolerance = 1e-3 * np.abs(true) + (1e-4 if single else 1e-7) * np.abs(true).max() + faint
     differs = np.abs(given - true) > tolerance
     wrong = np.flatnonzero(differs.sum(axis=0) >= 2)
     if len(wrong) == 0:
@@ -36,19 +56,23 @@ def wrong_gradient(trace: Trace) -> Findings:
         fault = "has the wrong sign, so steps go uphill. Flip the sign"
     else:
         fault = f"is {brief(factor)} times what it should be. Look for a lost constant, or a sum for a mean"
-    part = "The gradient" if len(wrong) == given.shape[1] else f"Coordinate {brief(wrong)} of the gradient"
+    part = (
+        "The gradient"
+        if len(wrong) == given.shape[1]
+        else f"Coordinate {brief(tried[wrong])} of the gradient"
+    )
     return {
-        "wrong gradient": f"{part} {fault}. At w = {show(points[i], 4)} your function gives "
-        f"{show(given[i], 4)}, but nudging the loss gives {show(true[i], 4)}."
+        "wrong gradient": f"{part} {fault}. At w = {written(points[i], 4)} your function gives "
+        f"{written(given[i], 4)}, but nudging the loss gives {written(true[i], 4)}."
     }
 
 
 def left_domain(trace: Trace) -> Findings:
     problem, last, lost = trace.problem, trace.path[-1], trace.lost_at
-    if lost is None or not isinstance(problem, Function):
+    if lost is None or evaluator(problem, 0).stacks:
         return {}
     if np.isfinite(lost).all():
-        loss = problem.loss_at(np.asarray(lost))
+        loss = problem.losses([lost])[0]
         if np.isfinite(loss) or abs(measurements.loss_at_edge(problem, last, lost)) > 1e100:
             return {}  # it simply grew too large, which is another fault
         cause = (
@@ -58,7 +82,7 @@ def left_domain(trace: Trace) -> Findings:
         )
         text = f"The run stepped from w = {brief(last)} to {brief(lost)}, where the loss is {loss}: "
         text += f"look for {cause}."
-    elif np.isnan(problem.gradient_at(last)).any():
+    elif np.isnan(problem.gradient(last)).any():
         text = f"The gradient is not defined at w = {brief(last)}."
     else:
         return {}
@@ -76,14 +100,14 @@ def bottomless(run: Evidence) -> Findings:
 
 def stuck(run: Evidence) -> Findings:
     """Level here, yet with lower ground that can be reached without a climb."""
-    if run.trace.status == "diverged" or isinstance(run.problem, LeastSquares):
+    if run.trace.status == "diverged" or measurements.is_bowl(run.problem):
         return {}
     slope, losses = run.problem.gradient(run.end), run.trace.losses
-    steepness, worthwhile = np.linalg.norm(slope), max(1e-3 * run.fall, 1e-9 * abs(run.level))
+    steepness, worthwhile = np.linalg.norm(slope), max(1e-3 * run.fall, 100 * run.rounding * abs(run.level))
     level = f"The gradient's length is only {brief(steepness)}"
 
     nudge = 1e-3 * run.reach * np.random.default_rng(0).standard_normal(run.end.shape)
-    if run.gap <= 0.05 * abs(run.least) + worthwhile:
+    if run.gap <= 0.05 * abs(run.least) * bool(run.problem.rows) + 50 * worthwhile:
         _, freed = measurements.nearby_minimum(run.problem, np.asarray(run.end + nudge), run.reach)
         if run.least - freed > max(worthwhile, 10 * run.gap):
             return {
@@ -104,7 +128,7 @@ def stuck(run: Evidence) -> Findings:
 
 
 def badly_scaled(run: Evidence) -> Findings:
-    if not isinstance(run.problem, Model):
+    if not evaluator(run.problem, 0).stacks:  # we cannot know how a learner's formula uses its features
         hessian = measurements.hessian(run.problem, run.end, run.reach)
         if hessian is None or not (bends := np.diag(hessian)).max() > 400 * bends.min() > 0:
             return {}
@@ -113,7 +137,7 @@ def badly_scaled(run: Evidence) -> Findings:
             f"{brief(bends.min())} along w[{bends.argmin()}]. No one rate suits both. "
             "Rescale them, or try Adam."
         }
-    X = run.problem.X
+    X, _ = run.problem.data
     varies = np.ptp(X, axis=0) > 0
     sizes = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X))
     spreads = np.where(varies, X.std(axis=0), sizes)[sizes > 0]

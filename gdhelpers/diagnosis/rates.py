@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from gdhelpers import measurements, optimizers
+from gdhelpers import optimizers
+from gdhelpers._display import written
+from gdhelpers.diagnosis import measurements
 from gdhelpers.diagnosis.evidence import Evidence, Findings, brief
-from gdhelpers.tables import show
+from gdhelpers.runs.settings import is_ours
 
 
 def unstable(run: Evidence) -> Findings:
     """From the curvature where theory gives the limit, and otherwise by halving the rate."""
     trace, beta = run.trace, run.trace.options.get("beta", 0.9)
-    worse = -run.fall > abs(trace.losses[0])
+    worse = -run.fall > run.headroom
     lr = run.top_rate if worse else run.rate(run.steps)
     edge = {
         optimizers.gradient_descent: 2,
@@ -27,17 +29,17 @@ def unstable(run: Evidence) -> Findings:
             return {
                 "rate too high": f"The sharpest curvature is {brief(curvature)}, which puts the stability "
                 f"limit near {brief(edge / curvature)}. Your rate is {brief(lr)}. "
-                f"Try {show(edge / curvature / 3, 1)}."
+                f"Try {written(edge / curvature / 3, 1)}."
             }
     if not worse:
         return {}
     for factor in 0.5 ** np.arange(1, 41):
         if run.again(factor, steps=200) < trace.losses[0]:
-            yours = "" if trace.rule in optimizers.BUILT_IN else " If that seems too low, check your rule."
+            yours = "" if is_ours(trace.rule) else " If that seems too low, check your rule."
             return {
                 "rate too high": f"{run.story} Halving the rate of {brief(lr)} until the loss falls puts the "
                 f"stability limit between {brief(factor * lr)} and {brief(2 * factor * lr)}. "
-                f"Try {show(factor * lr / 2, 1)}.{yours}"
+                f"Try {written(factor * lr / 2, 1)}.{yours}"
             }
     return {"cannot tell": f"{run.story} No smaller rate makes it fall. Check the signs in the rule."}
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from gdhelpers import inputs, plots
+from gdhelpers import _inputs, plots
 from gdhelpers.live import Explorer, Frame, log_slider, notches
 from gdhelpers.plots import BLUE, GREY, RED
-from gdhelpers.sweeps import Sweep
+from gdhelpers.runs import Sweep
 
 _EXCESS = "loss above the minimum"
 
@@ -67,7 +67,7 @@ def rate_map(grid: Sweep, least: float) -> Explorer:
 
 
 def time_to_target(batch_sizes: Any, steps: Any) -> Explorer:
-    sizes, steps = inputs.flat(batch_sizes, "batch_sizes"), inputs.flat(steps, "steps")
+    sizes, steps = _inputs.flat(batch_sizes, "batch_sizes"), _inputs.flat(steps, "steps")
 
     def scene(figure: Figure) -> Frame:
         ax = plots.axes(figure)

@@ -2,7 +2,6 @@
 
 from math import log
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from gdhelpers import data, landscapes, plots
@@ -10,8 +9,8 @@ from gdhelpers.diagnosis import diagnose
 from gdhelpers.live import Explorer, Frame, menu, slider
 from gdhelpers.optimizers import gradient_descent
 from gdhelpers.problems import Function, LeastSquares, Problem
-from gdhelpers.runs import descend
-from gdhelpers.traces import Trace
+from gdhelpers.runs import Trace, descend
+from gdhelpers.runs.evaluation import slope_lengths
 
 
 def gallery(seed: int = 0) -> dict[str, Trace]:
@@ -51,7 +50,7 @@ def mystery_runs() -> Explorer:
 
         def frame(number: int, guess: str) -> str:
             trace, diagnosis = runs[number - 1], diagnoses[number - 1]
-            lengths = np.linalg.norm(trace.problem.gradients(trace.path).reshape(len(trace.path), -1), axis=1)
+            lengths = slope_lengths(trace.problem, trace.path)
             left.plot(trace.steps, trace.losses / trace.losses[0], color=plots.BLUE)
             right.plot(trace.steps, lengths, color=plots.BLUE)
             if guess == "(choose)":

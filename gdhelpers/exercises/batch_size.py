@@ -1,0 +1,96 @@
+"""Batch size."""
+
+import numpy as np
+
+from gdhelpers._inputs import Array
+from gdhelpers.checking.forms import Exercise, call
+
+
+def scaled_rate(lr: float, old_size: int, new_size: int, limit: float) -> float:
+    return min(lr * new_size / old_size, 0.8 * limit)
+
+
+def first_step_below(steps: Array, losses: Array, target: float) -> float:
+    for step, loss in zip(steps, losses, strict=True):
+        if loss <= target:
+            return step
+    return np.inf
+
+
+def _last_crossing(steps: Array, losses: Array, target: float) -> float:
+    return first_step_below(steps, np.maximum.accumulate(losses[::-1])[::-1], target)
+
+
+_STEPS, _LOSSES = np.arange(0, 70, 10), np.array([2.3, 0.9, 0.4, 0.6, 0.45, 0.3, 0.2])
+_CURVE = "With losses 2.3, 0.9, 0.4, 0.6, 0.45, 0.3, 0.2 at steps 0, 10, … 60"
+
+EXERCISES = {
+    "scaled_rate": Exercise(
+        solution=scaled_rate,
+        moral="Scale while noise is the constraint, and stop when curvature takes over.",
+        hints=["Keep lr / batch size the same.", "min(a, b) picks whichever constraint is tighter."],
+        cases=[
+            call("From rate 0.001 at B = 8 to B = 24, with limit 0.011", 0.001, 8, 24, 0.011),
+            call("From rate 0.001 at B = 8 to B = 2, with limit 0.011", 0.001, 8, 2, 0.011),
+            call("From rate 0.001 at B = 8 to B = 80, with limit 0.011", 0.001, 8, 80, 0.011),
+            call("From rate 0.001 at B = 8 to B = 512, with limit 0.011", 0.001, 8, 512, 0.011),
+        ],
+        mistakes=[
+            (
+                lambda lr, a, b, limit: scaled_rate(lr, b, a, limit),
+                "The ratio is upside down: more rows, higher rate.",
+            ),
+            (lambda lr, a, b, limit: lr * b / a, "Nothing stops the rate at the stability limit."),
+            (
+                lambda lr, a, b, limit: min(lr * b / a, limit),
+                "At the limit itself a run bounces. Stay at 80% of it.",
+            ),
+            (
+                lambda lr, a, b, limit: lr * b / a if lr * b / a < limit else 0.8 * limit,
+                "A rate between 80% and 100% of the limit gets through. Cap those too.",
+            ),
+            (lambda lr, a, b, limit: max(lr * b / a, 0.8 * limit), "max makes the limit a floor. Use min."),
+        ],
+    ),
+    "first_step_below": Exercise(
+        solution=first_step_below,
+        moral="Infinity for a miss keeps failed runs from looking like quick ones.",
+        hints=[
+            "zip(steps, losses) pairs them up.",
+            "Return from inside the loop on a hit, and after it on a miss.",
+        ],
+        cases=[
+            call(f"{_CURVE}, and target 0.5", _STEPS, _LOSSES, 0.5),
+            call(f"{_CURVE}, and target 0.3", _STEPS, _LOSSES, 0.3),
+            call(f"{_CURVE}, and target 0.1", _STEPS, _LOSSES, 0.1),
+        ],
+        mistakes=[
+            (
+                lambda s, ls, t: first_step_below(s // 10, ls, t),
+                "That is a position in the list. Return the step.",
+            ),
+            (lambda s, ls, t: s[np.argmax(ls <= t)], "A run that never arrives gets 0 steps, and would win."),
+            (
+                lambda s, ls, t: first_step_below(s, ls, t - 1e-9),
+                "A loss equal to the target counts: use <=.",
+            ),
+            (
+                lambda s, ls, t: first_step_below(s[:1], ls[:1], t),
+                "It gives up after the first loss. Return np.inf only after the loop has ended.",
+            ),
+            (
+                _last_crossing,
+                "That is when the loss stayed below the target. Take the first time it got there.",
+            ),
+        ],
+    ),
+    "critical_batch": Exercise(
+        solution=150,
+        moral="400 = 100 × (1 + B_crit / 50), so B_crit / 50 = 3. At B = 150 the run would need 200 steps.",
+        hints=["Huge batches give S_min directly.", "Put S = 400, S_min = 100 and B = 50 into the formula."],
+        mistakes=[
+            (200, "That holds only far below the knee. Here the 1 matters: S / S_min = 1 + B_crit / B."),
+            (50 / 3, "The ratio is upside down. The formula has B_crit on top."),
+        ],
+    ),
+}

@@ -1,0 +1,112 @@
+"""Lesson 09: comparing rules."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from gdhelpers import landscapes, plots
+from gdhelpers._display import name_of
+from gdhelpers._inputs import Array
+from gdhelpers.live import Explorer, Frame, log_slider, menu, notches, slider
+from gdhelpers.optimizers import Rule, adam, gradient_descent, momentum, rmsprop
+from gdhelpers.runs import Trace, descend
+from gdhelpers.runs.settings import is_ours
+
+_STEPS = 120
+
+
+def race(*entrants: Rule) -> Explorer:
+    """Four of the course's rules on a choice of surfaces. Any rules that you pass join them."""
+    first_rates: dict[Rule, float] = {gradient_descent: 0.05, momentum: 0.02, rmsprop: 0.02, adam: 0.1}
+    rules = list(dict.fromkeys([*first_rates, *entrants]))
+    styles = [
+        plots.style_of(rule)
+        if is_ours(rule)
+        else {"color": plots.BLACK, "linestyle": plots.nth_style(i)["linestyle"]}
+        for i, rule in enumerate(rules, start=-len(first_rates))
+    ]
+
+    @lru_cache(maxsize=2 * len(rules))  # the player reruns nothing, and a rate slider only its own rule
+    def run(surface: str, rule: Rule, start: tuple[float, float], lr: float) -> Trace:
+        return descend(landscapes.SURFACES[surface][0], rule, start, lr, steps=_STEPS)
+
+    def scene(figure: Figure, surface: str) -> Frame:
+        left, right = plots.axes(figure, 2)
+        problem, minima = landscapes.SURFACES[surface]
+        plots.contours(left, problem, *landscapes.WINDOW, minimum=minima)
+        plots.label(left, "Same start, different rules")
+        plots.label(
+            right, "Lowest is ahead", "step", "loss", yscale="log", xlim=(0, _STEPS), ylim=(1e-6, 1e2)
+        )
+        plots.legend(left, {name_of(rule): style for rule, style in zip(rules, styles, strict=True)})
+
+        def frame(w1: float, w2: float, step: int, **rates: float) -> str:
+            standings, notes = [], ""
+            for rule, style, lr in zip(rules, styles, rates.values(), strict=True):
+                trace = run(surface, rule, (w1, w2), lr)
+                now = min(step, len(trace.path) - 1)
+                # Joining up a run that leaps to and fro would scribble over all the others.
+                wild = np.abs(np.diff(trace.path.clip(-3, 3), axis=0)).sum() > 60
+                marks = {"linestyle": "", "ms": 2.5} if wild else {"markevery": [now], "ms": 6}
+                plots.path(left, trace, now, marked=rule is rules[0], marker="o", **style | marks)
+                plots.losses(right, trace, now, **style)
+                notes = "\nA run that leaps to and fro is shown as dots." if wild else notes
+                out = trace.status == "diverged" and now == len(trace.path) - 1
+                standings.append((np.inf if out else trace.losses[now], name_of(rule)))
+            places = (
+                f"{name} {'diverged' if np.isinf(loss) else f'{loss:.2g}'}"
+                for loss, name in sorted(standings)
+            )
+            return f"Losses at step {step}, best first: {', '.join(places)}.{notes}"
+
+        return frame
+
+    return Explorer(
+        scene,
+        "Several rules race across a contour map, beside their loss curves.",
+        play="step",
+        surface=menu("surface", list(landscapes.SURFACES)),
+        w1=slider("start w₁", -1.9, 1.9, landscapes.START[0], 0.1),
+        w2=slider("start w₂", -0.9, 2.9, landscapes.START[1], 0.1),
+        **{
+            f"lr{i}": log_slider(f"η {name_of(r)}", 0.001, 3, first_rates.get(r, 0.03))
+            for i, r in enumerate(rules)
+        },
+        step=slider("step", 0, _STEPS, _STEPS),
+    )
+
+
+def mistuned(lrs: Mapping[Rule, Any], losses: Mapping[Rule, Array]) -> Explorer:
+    """`losses[rule]` has a row for each seed and a column for each of `lrs[rule]`, a geometric grid."""
+    rules = list(losses)
+    rates = {rule: np.array(lrs[rule]) for rule in rules}
+    means = {rule: np.mean(losses[rule], axis=0) for rule in rules}
+    best = {rule: int(means[rule].argmin()) for rule in rules}
+    ratio = rates[rules[0]][1] / rates[rules[0]][0]
+    shifts = range(-min(best.values()), min(len(rates[rule]) - best[rule] for rule in rules))
+    factors = [float(f"{ratio**shift:.3g}") for shift in shifts]
+
+    def scene(figure: Figure) -> Frame:
+        ax = plots.axes(figure)
+        for rule in rules:
+            ax.loglog(rates[rule], means[rule], label=name_of(rule), **plots.style_of(rule))
+        plots.label(
+            ax, "Each rule at each of its rates", "learning rate η", "validation loss", ylim=(0.04, 5)
+        )
+        plots.legend(ax)
+
+        def frame(factor: float) -> str:
+            places = []
+            for rule in rules:
+                i = best[rule] + shifts[factors.index(factor)]
+                plots.dot(ax, rates[rule][i], min(means[rule][i], 5), plots.style_of(rule)["color"])
+                places.append((means[rule][i], name_of(rule)))
+            return f"Best first: {', '.join(f'{name} {loss:.3f}' for loss, name in sorted(places))}."
+
+        return frame
+
+    alt = "Validation loss against learning rate for each rule: a row of U-shaped curves."
+    return Explorer(scene, alt, factor=notches("best rate ×", factors, 1))

@@ -1,0 +1,146 @@
+"""Lesson 05: the noise in a batch's gradient, and living with it."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from gdhelpers import _inputs, plots, schedules
+from gdhelpers.live import Explorer, Frame, log_slider, menu, notches, switch
+from gdhelpers.optimizers import gradient_descent
+from gdhelpers.plots import BLUE, GREY, RED
+from gdhelpers.problems import LeastSquares
+from gdhelpers.runs import descend
+
+
+def gradient_cloud(line: LeastSquares) -> Explorer:
+    sizes = 2 ** np.arange(9)
+    places = {"at the start": np.ones(2), "near the minimum": line.solution - 0.03}
+
+    def scene(figure: Figure, place: str) -> Frame:
+        left, right = plots.axes(figure, 2)
+        each_row = np.array([line.gradient(places[place], [i]) for i in range(line.rows)])
+        true, variance = each_row.mean(axis=0), each_row.var(axis=0).sum()
+        spread = 3 * each_row.std(axis=0).max()
+        plots.label(left, "300 batches, 300 gradients", "slope along w₁", "slope along w₂")
+        left.set(xlim=true[0] + [-spread, spread], ylim=true[1] + [-spread, spread])
+        right.loglog(sizes, variance / sizes, "--", color=GREY)
+        plots.label(right, "The variance of the cloud", y="variance")
+        plots.batch_axis(right, sizes[::2])
+        marks = {
+            "batches": plots.mark(BLUE),
+            "true gradient": plots.mark(RED, "X"),
+            "zero": plots.mark("black", "+"),
+        }
+        plots.legend(left, marks | {"one row's variance ÷ B": {"color": GREY, "linestyle": "--"}})
+
+        def frame(size: int) -> str:
+            batches = np.random.default_rng(0).integers(line.rows, size=(size, 300))
+            cloud = each_row.take(batches, axis=0).mean(axis=0)
+            measured = np.mean(np.sum((cloud - true) ** 2, axis=1))
+            plots.dot(left, cloud[:, 0], cloud[:, 1], BLUE, markersize=2)
+            plots.dot(left, true[0], true[1], RED, marker="X", markersize=9)
+            plots.dot(left, 0, 0, marker="+", markersize=12)
+            plots.dot(right, size, measured, BLUE)
+            return (
+                f"The true gradient has length {np.linalg.norm(true):.3g}, and a batch misses it by about "
+                f"{np.sqrt(measured):.3g}. "
+                f"A step would set off uphill for {np.mean(cloud @ true < 0):.0%} of batches."
+            )
+
+        return frame
+
+    alt = "A cloud of batch gradients around the true one, beside its variance at each batch size."
+    return Explorer(
+        scene, alt, place=menu("weights", list(places)), size=notches("batch size B", sizes.tolist(), 4)
+    )
+
+
+def settling(line: LeastSquares) -> Explorer:
+    steps, best = 600, line.solution
+    least = line.loss(best)
+    variance = np.var([line.gradient(best, [i]) for i in range(line.rows)], axis=0).sum()
+    kinds = {
+        "constant": lambda lr: lambda t: lr,
+        "step": lambda lr: schedules.step_decay(lr, every=200),
+        "inverse time": lambda lr: schedules.inverse_time(lr, halved_at=30),
+        "cosine": lambda lr: schedules.cosine(lr, steps),
+        "warm-up, then cosine": lambda lr: schedules.warm_up(schedules.cosine(lr, steps), 100),
+    }
+
+    def scene(figure: Figure) -> Frame:
+        left, right = plots.axes(figure, 2)
+        plots.label(
+            left, "The schedule", "step", "learning rate", yscale="log", xlim=(0, steps), ylim=(1e-6, 0.02)
+        )
+        plots.label(right, "The loss that results", "step", "loss above the minimum", yscale="log")
+        right.set(xlim=(0, steps), ylim=(1e-5, 1e3))
+        plots.legend(
+            right,
+            {"one run": plots.nth_style(0), "the predicted floor at the current rate": plots.nth_style(1)},
+        )
+
+        def frame(kind: str, lr: float, size: int) -> str:
+            schedule = kinds[kind](lr)
+            trace = descend(line, gradient_descent, [1, 1], schedule, steps=steps, batch_size=size)
+            rates = np.array([schedule(t) for t in range(steps)])
+            left.plot(rates, color=plots.BLACK)
+            plots.losses(right, trace, above=least, lw=0.8)
+            right.plot(rates * variance / (4 * size), **plots.nth_style(1))
+            if trace.status == "diverged":
+                return "It diverged: the top rate is too high for this batch size."
+            excess = trace.losses[-20:].mean() - least
+            return f"Over its last 20 steps the run averages {excess:.2g} above the minimum."
+
+        return frame
+
+    return Explorer(
+        scene,
+        "A learning-rate schedule, beside the noisy loss curve that it produces.",
+        kind=menu("schedule", list(kinds)),
+        lr=log_slider("top rate η", 0.0001, 0.01, 0.004),
+        size=notches("batch size B", [2, 4, 8, 16, 32, 64], 4),
+    )
+
+
+def drift(x: Any, y: Any, true_w: Any) -> Explorer:
+    x, y, true_w = _inputs.flat(x, "x"), _inputs.flat(y, "y"), _inputs.flat(true_w, "true_w")
+    old = len(x) // 5
+    frozen = LeastSquares(x[:old], y[:old]).solution[0]
+
+    def scene(figure: Figure) -> Frame:
+        ax = plots.axes(figure)
+        ax.plot(true_w, "k--", label="the true w", zorder=3)
+        ax.plot(
+            [old, len(x)], [frozen, frozen], ":", color=RED, lw=2, label=f"fitted once, to the first {old}"
+        )
+        ax.plot([], [], color=BLUE, label="updated after every example")
+        plots.label(ax, "Following a weight that drifts", "examples so far", "weight w")
+        ax.set(ylim=(min(0, true_w.min()) - 0.2, true_w.max() + 1))
+        plots.legend(ax)
+
+        def frame(lr: float, decay: bool) -> str:
+            rates = lr / (1 + decay * np.arange(len(x) - 1) / 50)
+            stream = zip(x.tolist(), y.tolist(), strict=True)
+
+            def grad(w: float) -> float:
+                feature, target = next(stream)
+                return 2 * (w * feature - target) * feature
+
+            path = np.array([0, *gradient_descent(grad, 0, rates.tolist())])
+            ax.plot(path, color=BLUE, lw=0.8)
+            online, stale = (np.mean((w * x - y)[old:] ** 2) for w in (path, frozen))
+            return (
+                f"Mean squared error on each new example after the first {old}: "
+                f"{online:.3f} online, {stale:.3f} fitted once."
+            )
+
+        return frame
+
+    alt = "An online estimate follows a drifting weight, while a single early fit stays flat."
+    return Explorer(
+        scene,
+        alt,
+        lr=log_slider("learning rate η", 0.0002, 0.2, 0.002),
+        decay=switch("decay the rate", False),
+    )
