@@ -11,6 +11,7 @@ import numpy as np
 
 # JupyterLab would otherwise typeset anything between two dollar signs.
 PLAIN_TEXT = 'class="tex2jax_ignore mathjax_ignore"'
+_LIBRARIES = (str(Path(__file__).parent), "<frozen", *map(sysconfig.get_path, ("stdlib", "purelib")))
 
 
 def written(value: Any, digits: int = 6) -> str:
@@ -36,10 +37,13 @@ def paragraph(heading: str, text: str) -> str:
     return f"<p {PLAIN_TEXT}>{bold}{escape(text).replace(chr(10), '<br>')}</p>"
 
 
+def is_learners(file: str) -> bool:
+    return not file.startswith(_LIBRARIES)
+
+
 def own_frames(error: BaseException) -> list[traceback.FrameSummary]:
     """The steps of a traceback that lie in the learner's own code."""
-    libraries = (str(Path(__file__).parent), sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
-    return [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(libraries)]
+    return [f for f in traceback.extract_tb(error.__traceback__) if is_learners(f.filename)]
 
 
 def describe(error: BaseException) -> str:

@@ -18,8 +18,15 @@ class Split(NamedTuple):
     centre: Array  # the average training picture, which was subtracted from every row
 
 
+def receipts(rows: int = 12, seed: int = 0) -> Rows:
+    """Made-up receipts for apples at 4 a kilogram: the kilograms, and what was paid, give or take."""
+    rng = _inputs.generator(seed)
+    kg = np.linspace(1, 4, _inputs.count(rows, "rows")).round(1)
+    return kg, (4 * kg + 2 * rng.standard_normal(rows)).round(1)
+
+
 def linear(rows: int = 1000, seed: int = 0) -> Rows:
-    """y = 4 x₁ + 2 x₂ + standard normal noise, with x₁ uniform on [0, 9] and x₂ uniform on [0, 15]."""
+    """Apples and potatoes: y = 4 x₁ + 2 x₂ + standard normal noise, with x₁ uniform on [0, 9] and x₂ uniform on [0, 15]."""
     rows = _inputs.count(rows, "rows")
     _inputs.require_room(3 * rows, "This data set", "Ask for fewer rows.")
     rng = _inputs.generator(seed)

@@ -12,8 +12,9 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from gdhelpers.live.explorer import WIDGET_VIEW
+
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def refresh(path: Path) -> None:
@@ -32,8 +33,11 @@ def refresh(path: Path) -> None:
         if cell.cell_type == "code":
             # A slow machine leaves a wiped progress line behind.
             cell.outputs = [o for o in cell.outputs if o.output_type != "stream" or o.text.strip()]
+            # Of an explorer, keep the plain picture, which shows anywhere.
+            cell.outputs = [o for o in cell.outputs if WIDGET_VIEW not in o.get("data", {})]
             for output in cell.outputs:
-                output.get("data", {}).pop(WIDGET_VIEW, None)  # with no kernel it would show as an error
+                if output.get("data", {}).get("text/plain", "").startswith("Explorer:"):
+                    del output.data["text/html"]
     nbformat.write(notebook, path)
 
 

@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from gdhelpers import _inputs
 from gdhelpers._display import written
 from gdhelpers._inputs import Array
 from gdhelpers.optimizers import Gradient, Rates, Rule, Steps, Weights
+from gdhelpers.runs.stepping import Rates as RateSequence
 
 
 class NotAttempted(Exception):
@@ -28,6 +30,16 @@ class Case:
     label: str
     run: Callable[[Any], Any]
     first_step: int | None = None
+    start: Any = None  # the value before a rule's first step
+    reuses: Callable[[Any], bool] | None = None  # whether the answer yields one array again and again
+
+    def paths(self, *results: Array) -> Any:
+        """Each series from its start, if they can be drawn."""
+        if self.first_step is None or any(
+            r.shape[1:] != np.shape(self.start) or r.ndim == 0 for r in results
+        ):
+            return None
+        return tuple(r if self.start is None else np.array([self.start, *r]) for r in results)
 
     def observe(self, answer: Any) -> Array:
         return as_numbers(self.run(answer))
@@ -42,20 +54,23 @@ class Exercise:
     hints: Sequence[str]  # gentlest first
     mistakes: Sequence[tuple[Any, str]]  # wrong answers, each with its diagnosis
     cases: Sequence[Case] = ()
+    symptoms: Sequence[tuple[Any, str]] = ()  # the same, but several slips give each: used as a last resort
     variants: Sequence[tuple[Any, str]] = ()  # right answers that give other numbers, each with a remark
     given: Any = None  # the broken program that a repair starts from
     tolerance: float = 1e-6  # relative
 
 
 def as_numbers(value: Any) -> Array:
-    if value is ... or isinstance(value, (list, tuple)) and any(part is ... for part in value):
-        raise NotAttempted
     if value is None:
         raise WrongForm("Your function gave back None. Is a `return` missing, or the value after it?")
     if isinstance(value, Iterator):
         raise WrongForm("Your function yields its result. This one should `return` it.")
     try:
-        return np.array(value, dtype=float)
+        if _inputs.as_array(value).dtype.kind in "US":
+            raise WrongForm("Your function gives text. Return the number itself, with no str or quotes.")
+        if any(part is ... for part in np.ravel(_inputs.as_array(value))):
+            raise NotAttempted
+        return _inputs.as_array(value).astype(float)
     except (TypeError, ValueError):
         raise WrongForm(f"Your function gave {str(value)[:80]}, where numbers were expected.") from None
 
@@ -66,7 +81,7 @@ def yielded(result: Any, most: int) -> Iterator[Any]:
         raise NotAttempted
     if not isinstance(result, Iterator):
         raise WrongForm(
-            "Your function does not yield. `return` ends it at once: use `yield` inside the loop."
+            "Your function does not yield. It should hand back its values one by one, with `yield` inside the loop."
         )
     for item in islice(result, most):
         if item is ...:
@@ -89,15 +104,24 @@ def walk(
 ) -> Case:
     """Follow the answer as a rule, one step for each rate."""
 
+    def steps(rule: Rule, grad: Gradient) -> Iterator[Any]:
+        each = RateSequence(rates.__getitem__, range(len(rates)))
+        return yielded(rule(grad, np.array(w, dtype=float)[()], each, **options), len(rates) + 1)
+
+    def reuses(rule: Rule) -> bool:
+        first, second, *_ = steps(rule, grad)
+        return first is second and np.ndim(w) > 0
+
     def run(rule: Rule) -> list[Array]:
         asked: list[None] = []
 
         def counted(point: Weights) -> Weights:
             asked.append(None)
+            if np.shape(point) != np.shape(w):
+                raise WrongForm("Call grad on the whole of w. It gives the slope for every weight at once.")
             return grad(np.asarray(point)[()])
 
-        result = rule(counted, np.array(w, dtype=float)[()], iter(rates), **options)
-        path = [as_numbers(point) for point in yielded(result, len(rates) + 1)]
+        path = [as_numbers(point) for point in steps(rule, counted)]
         if np.ndim(w) and len(asked) >= 2 * len(rates):  # rules for one weight come before batches do
             raise WrongForm(
                 "Call grad once a step, and keep it in a variable: each call would draw a new batch."
@@ -105,7 +129,7 @@ def walk(
         return path
 
     settings = "".join(f", {name} = {written(value)}" for name, value in options.items())
-    return Case(f"{label}, from {written(w)}{settings}", run, first_step=1)
+    return Case(f"{label}, from {written(w)}{settings}", run, first_step=1, start=w, reuses=reuses)
 
 
 def rule_cases(**options: Any) -> list[Case]:
@@ -115,8 +139,8 @@ def rule_cases(**options: Any) -> list[Case]:
     ]
 
 
-def rule_mistakes(rule: Rule, has_state: bool = True, **defaults: Any) -> list[tuple[Rule, str]]:
-    """The mistakes that can be made in any rule."""
+def rule_symptoms(rule: Rule, has_state: bool = True, **defaults: Any) -> list[tuple[Rule, str]]:
+    """What can go wrong with any rule, in words that are true whichever slip caused it."""
 
     def uphill(grad: Gradient, w: Weights, rates: Rates, **options: Any) -> Steps:
         return rule(lambda w: -grad(w), w, rates, **options)
@@ -141,13 +165,16 @@ def rule_mistakes(rule: Rule, has_state: bool = True, **defaults: Any) -> list[t
 
     mistakes: list[tuple[Rule, str]] = [
         (uphill, "The sign is flipped, so your rule climbs. Subtract the step."),
-        (late, "You yield w before updating it, so the path is one step behind. Yield last."),
-        (rooted, "You yield a new point but never store it, so every step starts from the first w."),
+        (late, "Your path is one step behind. Use the newest values: update first, and yield last."),
+        (rooted, "Every step starts from the first w again. Store each new w."),
         (only_last, "You yield only once, after the loop. Indent `yield w` so that it is inside."),
     ]
     if has_state:
         mistakes.append(
-            (forgetful, "Your rule forgets everything between steps. Set up its state above the loop.")
+            (
+                forgetful,
+                "Earlier gradients have no effect on your steps. What the rule remembers must be kept, and used.",
+            )
         )
     if defaults:
         mistakes.append(

@@ -4,82 +4,39 @@ import ast
 import difflib
 import dis
 import inspect
-import sys
+import io
 import textwrap
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from html import escape
-from typing import Any, Literal
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from gdhelpers import _inputs
-from gdhelpers._display import PLAIN_TEXT, describe, written
+from gdhelpers._display import counted, describe, own_frames, written
 from gdhelpers._inputs import Array
+from gdhelpers.checking.crashes import cause_of
 from gdhelpers.checking.forms import Case, Exercise, NotAttempted, WrongForm
+from gdhelpers.checking.limits import Endless, line_limit
+from gdhelpers.checking.notes import Note, Verdict
+from gdhelpers.checking.repairs import Repair, definition_of, find_repair, unused_arguments
 
-Status = Literal["not attempted", "correct", "wrong", "crashed"]
-_COLOURS = {"not attempted": "#888888", "correct": "#009E73", "wrong": "#D55E00", "crashed": "#CC79A7"}
 _MAX_LINES = 1_000_000  # far more than any right answer runs
-
-
-@dataclass(frozen=True, repr=False)
-class Note:
-    """Text for the learner: a heading, a body, and parts that stay folded until clicked."""
-
-    heading: str
-    text: str
-    folded: tuple[str, ...] = ()
-    is_code: bool = False
-
-    def __repr__(self) -> str:
-        return "\n".join([f"{self.heading.capitalize()}.", self.text, *self.folded])
-
-    def _repr_html_(self) -> str:
-        body = f"<pre>{escape(self.text)}</pre>" if self.is_code else escape(self.text).replace("\n", "<br>")
-        more = "".join(f"<details><summary>Another hint</summary>{escape(t)}</details>" for t in self.folded)
-        style = f"border-left: 4px solid {_COLOURS.get(self.heading, '#0072B2')}; padding: 4px 12px"
-        return f'<div {PLAIN_TEXT} style="{style}"><b>{self.heading.capitalize()}.</b> {body}{more}</div>'
-
-
-class Verdict(Note):
-    """True only if the answer is correct."""
-
-    @property
-    def status(self) -> str:
-        return self.heading
-
-    def __bool__(self) -> bool:
-        return self.status == "correct"
+_GAP = "Replace the ... with your answer, then run the cell again."
+_IN_PLACE = (
+    "\nBut beware: you change one array in place, as `w -= ...` does. A list of the steps would hold that array "
+    "many times over, and show only the last. `w = w - ...` makes a new one."
+)
 
 
 def check(name: str, answer: Any) -> Verdict:
     """Judge an answer to the named exercise. Nothing that the answer does makes this raise."""
     exercise = _find(name)
-    try:
-        with np.errstate(all="ignore"):
-            status, text = (_judge_code if exercise.cases else _judge_number)(exercise, answer)
-    except (NotAttempted, NotImplementedError):
-        status, text = "not attempted", "Replace the ... with your answer, then run the cell again."
-    except WrongForm as fault:
-        status, text = "wrong", str(fault)
-    except _Endless:
-        status, text = (
-            "wrong",
-            "It was still running after a million lines. Does every loop have a way to end?",
-        )
-    except (Exception, SystemExit) as error:
-        status, text = "crashed", describe(error)
-        if isinstance(error, TypeError) and "ellipsis" in str(error):
-            status, text = "not attempted", "There is still a ... to replace."
-        elif isinstance(error, TypeError) and ("xor" in str(error) or "for ^" in str(error)):
-            text += "\nIn Python, ^ is not a power. Use **."
-    if status in ("wrong", "crashed") and (borrowed := _borrowed(answer)):
-        text += f"\nYour function reads {borrowed} from the notebook, but the check brings its own data."
-    if status != "correct":
-        text += f'\nFor help, run gd.hint("{name}") or gd.solution("{name}") in a new cell.'
-    return Verdict(status, text)
+    with np.errstate(all="ignore"):
+        verdict = _Trial(exercise, answer).verdict() if exercise.cases else _judge_number(exercise, answer)
+    help_ = f'\nFor help, run gd.hint("{name}") or gd.solution("{name}") in a new cell.'
+    return verdict if verdict else replace(verdict, text=verdict.text + help_)
 
 
 def hint(name: str) -> Note:
@@ -102,6 +59,23 @@ def solution(name: str) -> Note:
     return Note("solution", "\n".join([f"def {name}({ast.unparse(definition.args)}):", *body]), is_code=True)
 
 
+def own_or_ours(name: str, answer: Any) -> tuple[Callable[..., Any], str]:
+    """The function for an explorer to run, and a sentence that says whose it is."""
+    exercise = _find(name)
+    trial = _Trial(exercise, answer)
+    with np.errstate(all="ignore"), redirect_stdout(io.StringIO()):
+        try:
+            runs = trial.is_complete()
+        except (Exception, SystemExit, Endless):
+            runs = False
+        if runs and not _is_the_courses(answer):
+            return (
+                answer,
+                f"This runs your {name}{'' if trial.right_form(answer) else ', which is not right yet'}.",
+            )
+    return exercise.solution, f"This runs the course's {name}. Once yours works, run this cell again."
+
+
 def _find(name: str) -> Exercise:
     from gdhelpers.exercises import all_exercises  # they are made of this package's forms
 
@@ -112,61 +86,158 @@ def _find(name: str) -> Exercise:
     return exercises[name]
 
 
-def _judge_number(exercise: Exercise, answer: Any) -> tuple[Status, str]:
+def _is_the_courses(answer: Any) -> bool:
+    return getattr(answer, "__module__", None) in ("gdhelpers.optimizers", "gdhelpers.data")
+
+
+def _judge_number(exercise: Exercise, answer: Any) -> Verdict:
     if answer is ... or answer is None:
-        raise NotAttempted
+        return Verdict("not attempted", _GAP)
     if not _inputs.is_number(answer):
-        raise WrongForm(f"The answer is one number, not {answer!r}.")
-    if np.isclose(float(answer), exercise.solution, rtol=exercise.tolerance, atol=0):
-        return "correct", exercise.moral
-    for value, message in exercise.mistakes:
-        if np.isclose(float(answer), value, rtol=exercise.tolerance, atol=0):
-            return "wrong", message
-    return "wrong", f"{written(answer)} is too {'large' if answer > exercise.solution else 'small'}."
-
-
-def _judge_code(exercise: Exercise, answer: Any) -> tuple[Status, str]:
-    if answer is ...:
-        raise NotAttempted
-    if not callable(answer):
-        raise WrongForm("Hand the check your function itself: its name, with no brackets after it.")
-    cases = exercise.cases
-    with _line_limit():
-        seen = [case.observe(answer) for case in cases]
-
-    def agreement(other: Callable[..., Any]) -> list[bool]:
-        return [_same(ours, case.observe(other), exercise) for ours, case in zip(seen, cases, strict=True)]
-
-    # Of all the right forms, take the one that the answer keeps up with for longest.
-    right, remark = max([(exercise.solution, ""), *exercise.variants], key=lambda form: agreement(form[0]))
-    matches = agreement(right)
-    if all(matches):
-        return "correct", f"{exercise.moral} {remark}".strip()
-    i = matches.index(False)
-    evidence = _first_difference(cases[i], seen[i], cases[i].observe(right), exercise)
-    if exercise.given and _outline(answer) == _outline(exercise.given) and all(agreement(exercise.given)):
-        return "not attempted", f"This is still the broken version. {evidence}"
-    # A known mistake must go right wherever the answer has so far, and then go wrong in the same way.
-    alike = [(sum(a), text) for mistake, text in exercise.mistakes if all((a := agreement(mistake))[: i + 1])]
-    return "wrong", f"{max(alike, key=lambda m: m[0])[1]}\n{evidence}" if alike else evidence
-
-
-def _same(a: Array, b: Array, exercise: Exercise) -> bool:
-    return a.shape == b.shape and np.allclose(a, b, rtol=exercise.tolerance, atol=1e-9, equal_nan=True)
-
-
-def _first_difference(case: Case, got: Array, wanted: Array, exercise: Exercise) -> str:
-    if case.first_step is not None and got.shape[1:] == wanted.shape[1:] and got.ndim:
-        for step, (ours, right) in enumerate(zip(got, wanted, strict=False), start=case.first_step):
-            if not _same(ours, right, exercise):
-                both = f"yours gives {written(ours)}, but {written(right)} is right"
-                return f"{case.label}: at step {step} {both}."
-        return f"{case.label}: yours gives {len(got)} step(s), but there should be {len(wanted)}."
-    sizes = [
-        "one number" if a.ndim == 0 else " × ".join(map(str, a.shape)) + " numbers" for a in (got, wanted)
+        kinds: dict[type, str] = {str: " Quotes make it text.", tuple: " A comma makes two numbers: write 0.5 and 1000."}
+        return Verdict("wrong", f"The answer is one number, not {answer!r}.{kinds.get(type(answer), '')}")
+    value, right = float(answer), exercise.solution
+    if np.isclose(value, right, rtol=exercise.tolerance, atol=0):
+        return Verdict("correct", exercise.moral)
+    generic = [(-right, "The size is right, but the sign is not.")]
+    generic += [
+        (right * 10.0**n, "The digits are right, but the decimal point is not.") for n in (-2, -1, 1, 2)
     ]
-    mismatch = "" if got.shape == wanted.shape else f" That is {sizes[0]}, where it should be {sizes[1]}."
-    return f"{case.label}: yours gives {written(got)}, but {written(wanted)} is right.{mismatch}"
+    for tolerance in (1e-6, 0.012):  # a mistake may have been rounded, too
+        for mistake, message in [*exercise.mistakes, *generic]:
+            if np.isclose(value, mistake, rtol=tolerance, atol=0):
+                return Verdict("wrong", message)
+    if np.isclose(value, right, rtol=0.03, atol=0):
+        return Verdict("wrong", "That is close. Work it out exactly, and do not round on the way.")
+    return Verdict("wrong", f"{written(answer)} is too {'large' if value > right else 'small'}.")
+
+
+class _Trial:
+    """An answer that is a function, tried on its exercise's cases."""
+
+    def __init__(self, exercise: Exercise, answer: Any) -> None:
+        self.exercise, self.answer, self.cases = exercise, answer, exercise.cases
+        self.forms = [
+            (self._results(form), remark) for form, remark in [(exercise.solution, ""), *exercise.variants]
+        ]
+
+    def _results(self, f: Any) -> list[Array]:
+        return [case.observe(f) for case in self.cases]
+
+    def _same(self, a: Array, b: Array) -> bool:
+        return a.shape == b.shape and np.allclose(a, b, self.exercise.tolerance, 1e-9, equal_nan=True)
+
+    def is_complete(self) -> bool:
+        with line_limit(_MAX_LINES):
+            return [a.shape for a in self._results(self.answer)] in (
+                [a.shape for a in f] for f, _ in self.forms
+            )
+
+    def right_form(self, f: Any) -> bool:
+        forms = [results for results, _ in self.forms]
+        for i, case in enumerate(self.cases):
+            seen = case.observe(f)
+            if not (forms := [results for results in forms if self._same(seen, results[i])]):
+                return False
+        return True
+
+    def verdict(self) -> Verdict:
+        if self.answer is ...:
+            return Verdict("not attempted", _GAP)
+        if not callable(self.answer):
+            return Verdict(
+                "wrong", "Hand the check your function itself: its name, with no brackets after it."
+            )
+        if _is_the_courses(self.answer):
+            text = (
+                f"This is the course's own {self.answer.__name__}, which an import has put in place of yours."
+            )
+            return Verdict("not attempted", f"{text} Run the cell that holds your own again.")
+        try:
+            with line_limit(_MAX_LINES):
+                seen = self._results(self.answer)
+        except (NotAttempted, NotImplementedError):
+            return Verdict("not attempted", _GAP)
+        except (Exception, SystemExit, Endless) as error:
+            return self._on_failure(error)
+        # Of all the right forms, take the one that the answer keeps up with for longest.
+        right, remark = max(self.forms, key=lambda form: list(map(self._same, seen, form[0])))
+        if all(matches := list(map(self._same, seen, right))):
+            reuses = any(case.reuses and case.reuses(self.answer) for case in self.cases[:1])
+            return Verdict("correct", f"{self.exercise.moral} {remark}".strip() + _IN_PLACE * reuses)
+        i = matches.index(False)
+        evidence, given = self._first_difference(self.cases[i], seen[i], right[i]), self.exercise.given
+        if given and _outline(self.answer) == _outline(given) and self._acts_like([(given, "yes")], seen):
+            return Verdict("not attempted", f"This is still the broken version. {evidence}")
+        text = "\n".join(filter(None, [self._cause(seen, right), evidence, _borrowed(self.answer)]))
+        return Verdict("wrong", text, paths=self.cases[i].paths(seen[i], right[i]))
+
+    def _on_failure(self, error: BaseException) -> Verdict:
+        tree = definition_of(self.answer)
+        gap = tree and any(getattr(node, "value", 0) is ... for node in ast.walk(tree))
+        if gap and not isinstance(error, WrongForm | Endless) and "ellipsis" in str(error):
+            return Verdict("not attempted", "There is still a ... to replace.")
+        mended = _told(find_repair(self.answer, self.right_form))
+        if isinstance(error, WrongForm | Endless):
+            status, facts = (
+                "wrong",
+                [
+                    str(error)
+                    or "It was still running after a million lines. Does every loop have a way to end?"
+                ],
+            )
+        elif isinstance(error, TypeError) and not own_frames(error) and "argument" in str(error):
+            status, facts = (
+                "crashed",
+                ["Keep the `def` line as the exercise gave it: the check calls it that way.", str(error)],
+            )
+        else:
+            status, facts = "crashed", ["" if mended else cause_of(error), describe(error)]
+        return Verdict(status, "\n".join(filter(None, [mended, *facts, _borrowed(self.answer)])))
+
+    def _cause(self, seen: list[Array], right: list[Array]) -> str:
+        """Different slips can give the same numbers, so what the code itself shows comes first."""
+        known = self._acts_like(self.exercise.mistakes, seen)
+        if repair := find_repair(self.answer, self.right_form, lines_only=bool(known)):
+            return _told(repair)
+        if cause := known or self._acts_like(self.exercise.symptoms, seen):
+            return cause
+        if unused := unused_arguments(self.answer):
+            return f"Your function never uses `{'` or `'.join(unused)}`."
+        if all(a.shape == b.shape for a, b in zip(seen, right, strict=True)):
+            ours, theirs = (np.concatenate([a.ravel() for a in results]) for results in (seen, right))
+            factor = ours @ theirs / (theirs @ theirs)
+            if not np.isfinite(ours).all():
+                return "It gives NaN or infinity. Look for a division by 0, or the root or log of a negative number."
+            if len(ours) > 1 and self._same(ours, factor * theirs):
+                return f"Every result is {written(factor, 3)} times what it should be. Look for a lost or extra factor."
+        return ""
+
+    def _acts_like(self, mistakes: Sequence[tuple[Any, str]], seen: list[Array]) -> str:
+        """The message of a mistake that gives the answer's numbers in every case."""
+        return next((text for f, text in mistakes if all(map(self._same, seen, self._results(f)))), "")
+
+    def _first_difference(self, case: Case, got: Array, wanted: Array) -> str:
+        if case.first_step is not None and got.shape[1:] == wanted.shape[1:] and got.ndim:
+            for step, (ours, right) in enumerate(zip(got, wanted, strict=False), start=case.first_step):
+                if not self._same(ours, right):
+                    both = f"yours gives {written(ours)}, but {written(right)} is right"
+                    return f"{case.label}: at step {step} {both}."
+            return (
+                f"{case.label}: yours gives {counted(len(got), 'step')}, but there should be {len(wanted)}."
+            )
+        sizes = [
+            " × ".join(map(str, a.shape)) + " numbers" if a.ndim else "one number" for a in (got, wanted)
+        ]
+        mismatch = "" if got.shape == wanted.shape else f" That is {sizes[0]}, where it should be {sizes[1]}."
+        return f"{case.label}: yours gives {written(got)}, but {written(wanted)} is right.{mismatch}"
+
+
+def _told(repair: Repair | None) -> str:
+    if repair is None:
+        return ""
+    shown = not repair.line or repair.line.removeprefix("return ") in repair.message
+    return repair.message if shown else f"{repair.message} Look at `{repair.line}`."
 
 
 def _outline(f: Callable[..., Any]) -> object:
@@ -180,34 +251,9 @@ def _outline(f: Callable[..., Any]) -> object:
 
 
 def _borrowed(f: Any) -> str:
-    """The notebook's own numbers and arrays that a function uses in place of its arguments."""
+    """Say so if a function uses the notebook's own numbers and arrays in place of its arguments."""
     if not inspect.isfunction(f):
         return ""
     names = dict.fromkeys(i.argval for i in dis.get_instructions(f) if i.opname == "LOAD_GLOBAL")
-    return " and ".join(
-        name for name in names if isinstance(f.__globals__.get(name), (int, float, np.ndarray))
-    )
-
-
-class _Endless(BaseException):
-    """Not an Exception, so that an answer's own `except` cannot swallow it."""
-
-
-@contextmanager
-def _line_limit() -> Iterator[None]:
-    """Stop an answer whose loop never ends."""
-    lines = 0
-
-    def count(*_: Any) -> Any:
-        nonlocal lines
-        lines += 1
-        if lines > _MAX_LINES:
-            raise _Endless
-        return count
-
-    debugger = sys.gettrace()
-    sys.settrace(count)
-    try:
-        yield
-    finally:
-        sys.settrace(debugger)
+    used = " and ".join(f"`{n}`" for n in names if isinstance(f.__globals__.get(n), (int, float, np.ndarray)))
+    return used and f"Your function reads {used} from the notebook, but the check brings its own data."

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gdhelpers.checking.forms import Case, Exercise, lopsided, rule_cases, rule_mistakes, walk
+from gdhelpers.checking.forms import Case, Exercise, lopsided, rule_cases, rule_symptoms, walk
 from gdhelpers.optimizers import Gradient, Rates, Steps, Weights, adagrad, adam, rmsprop
 
 
@@ -91,8 +91,8 @@ EXERCISES = {
         ],
         cases=_cases(),
         variants=_SCALED_VARIANTS,
+        symptoms=rule_symptoms(adagrad),
         mistakes=[
-            *rule_mistakes(adagrad),
             *_SCALED_MISTAKES,
             (
                 partial(_scaled, gather=lambda s, g, _: s + g),
@@ -106,8 +106,8 @@ EXERCISES = {
         hints=["Only the line that updates s differs from Adagrad.", "Keep a share rho of the old s."],
         cases=_cases(rho=0.81),
         variants=_SCALED_VARIANTS,
+        symptoms=rule_symptoms(rmsprop, rho=0.99),
         mistakes=[
-            *rule_mistakes(rmsprop, rho=0.99),
             *_SCALED_MISTAKES,
             (partial(_scaled, gather=lambda s, g, _: s + g**2), "That is Adagrad: old squares never fade."),
             (
@@ -135,15 +135,15 @@ EXERCISES = {
                 "You add ε before correcting, as Keras does.",
             ),
         ],
+        symptoms=rule_symptoms(adam, beta1=0.9, beta2=0.999),
         mistakes=[
-            *rule_mistakes(adam, beta1=0.9, beta2=0.999),
             (
                 partial(_adam, correct=lambda a, b, t: (1, 1)),
                 "There is no bias correction. Divide m and s by 1 − βᵗ.",
             ),
             (
                 partial(_adam, correct=lambda a, b, t: (1 - a, 1 - b)),
-                "You correct by 1 − β. It should be 1 − βᵗ.",
+                "Your correction is 1 − β at every step. It should be 1 − βᵗ, with a t that grows.",
             ),
             (
                 partial(_adam, correct=lambda a, b, t: (1 - a**t, 1)),

@@ -21,7 +21,15 @@ def _last_crossing(steps: Array, losses: Array, target: float) -> float:
     return first_step_below(steps, np.maximum.accumulate(losses[::-1])[::-1], target)
 
 
-_STEPS, _LOSSES = np.arange(0, 70, 10), np.array([2.3, 0.9, 0.4, 0.6, 0.45, 0.3, 0.2])
+class _ArrayOrList(np.ndarray):
+    """An answer may treat the curve as either."""
+
+    def index(self, value: float) -> int:
+        return self.tolist().index(value)
+
+
+_STEPS = np.arange(0, 70, 10).view(_ArrayOrList)
+_LOSSES = np.array([2.3, 0.9, 0.4, 0.6, 0.45, 0.3, 0.2]).view(_ArrayOrList)
 _CURVE = "With losses 2.3, 0.9, 0.4, 0.6, 0.45, 0.3, 0.2 at steps 0, 10, … 60"
 
 EXERCISES = {
@@ -90,6 +98,9 @@ EXERCISES = {
         hints=["Huge batches give S_min directly.", "Put S = 400, S_min = 100 and B = 50 into the formula."],
         mistakes=[
             (200, "That holds only far below the knee. Here the 1 matters: S / S_min = 1 + B_crit / B."),
+            (3, "That is B_crit / B. Multiply by the batch size, 50."),
+            (4, "That is S / S_min. Subtract 1, and multiply by the batch size."),
+            (250, "The 1 has the wrong sign: B_crit / B = S / S_min − 1."),
             (50 / 3, "The ratio is upside down. The formula has B_crit on top."),
         ],
     ),

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from gdhelpers._inputs import Array
-from gdhelpers.checking.forms import Exercise, call, rule_mistakes, walk
+from gdhelpers.checking.forms import Exercise, call, rule_symptoms, walk
 from gdhelpers.optimizers import Gradient, Rates, Steps, Weights
 
 
@@ -89,8 +89,8 @@ EXERCISES = {
         ],
         # A sign hides small differences, so this takes many steps.
         cases=[walk("On a tilted bowl with changing rates", [0.4, 0.23, 0.31] * 12, beta1=0.55, beta2=0.8)],
+        symptoms=rule_symptoms(lion, beta1=0.9, beta2=0.99),
         mistakes=[
-            *rule_mistakes(lion, beta1=0.9, beta2=0.99),
             (
                 partial(_near_lion, fault="no sign"),
                 "np.sign is missing: every weight should move by exactly η.",

@@ -33,6 +33,45 @@ EXERCISES = {
             (24, "The constant 7 lifts the whole curve without tilting it, so its slope is 0."),
             (12, "That is the slope of 3w² alone. The term 5w adds a slope of its own."),
             (11, "The slope of w² is 2w, so the slope of 3w² is 6w, not 3w."),
+            (22, "The slope of 5w is just 5, whatever w is. Do not multiply it by 2."),
+            (19, "The 5w has a slope of 5, and the constant 7 has none. You have them the other way round."),
+            (9, "The 3 in 3w² is lost. It multiplies the slope too: 3 × 2w."),
+            (15, "The slope of 3w² is 3 × 2w. You added the 3 and the 2."),
+        ],
+    ),
+    "chain_slope": Exercise(
+        solution=-50,
+        moral="The error is −5, so the square's slope is −10. The error moves 5 times as fast as w: −10 × 5.",
+        hints=["Find the error at w = 2, and double it.", "Multiply by how fast the error changes with w."],
+        mistakes=[
+            (
+                -10,
+                "That is how fast the loss changes with the error. Multiply by how fast the error changes with w.",
+            ),
+            (10, "The error is negative here, and the second link, the 5 kg, is missing."),
+            (-25, "The slope of a square is twice the error. The 2 is missing."),
+            (25, "That is the loss at w = 2, and not its slope."),
+            (-5, "That is the error, or the two links added. The slope is 2 × the error × the kilograms."),
+            (-20, "The error changes 5 times as fast as w. You multiplied by w itself."),
+            (50, "The sign is flipped. The error is the prediction minus what was paid: 10 − 15."),
+            (250, "The slope of e² is 2e, with no square left in it."),
+        ],
+    ),
+    "cube_slope": Exercise(
+        solution=54,
+        moral="The bracket is 3, so the cube's slope is 3 × 3² = 27. The bracket moves twice as fast as w.",
+        hints=[
+            "Call the bracket e. What is e at w = 1, and what is the slope of e³ there?",
+            "Multiply by e's slope.",
+        ],
+        mistakes=[
+            (27, "That is the cube's own slope, or its height. Multiply 3e² by the slope of the bracket."),
+            (12, "You used the slope of a square, 2e. For a cube it is 3e²."),
+            (18, "The slope of e³ is 3e²: you lost either the 3 or the square."),
+            (6, "The cube's slope, 3e², needs the whole bracket as e, and not w alone."),
+            (29, "The links multiply. You added them."),
+            (81, "The bracket 2w + 1 has a slope of 2, since the 1 adds none. And the cube's slope is 3e²."),
+            (162, "The slope of e³ is 3e²: the power drops by one."),
         ],
     ),
     "step_downhill": Exercise(
@@ -46,6 +85,7 @@ EXERCISES = {
             call("With slope 2w − 8, at w = 7, stride 0.5", lambda w: 2 * w - 8, 7.0, 0.5),
             call("With slope 2w − 8, at w = 1, stride 0.25", lambda w: 2 * w - 8, 1.0, 0.25),
             call("With slope 2w − 8, at w = 4, stride 0.5", lambda w: 2 * w - 8, 4.0, 0.5),
+            call("With slope −w, at w = 0.25, stride 0.75", lambda w: -w, 0.25, 0.75),
         ],
         mistakes=[
             (
@@ -53,6 +93,11 @@ EXERCISES = {
                 "That goes uphill. Where the slope is positive, go left.",
             ),
             (lambda s, w, d: w - d * s(w), "Your move grows with the slope. Here, use only its sign."),
+            (
+                lambda s, w, d: step_downhill(lambda w: w, w, d),
+                "You test the sign of w. Test that of slope(w).",
+            ),
+            (lambda s, w, d: w - d, "You always go left. Look at the sign of slope(w) first."),
             (lambda s, w, d: w - d if s(w) > 0 else w + d, "Where the slope is exactly 0, stay put."),
             (lambda s, w, d: step_downhill(s, w, d) if s(w) else 0, "Staying put means returning w, not 0."),
             (lambda s, w, d: w + d if s(w) < 0 else w - d, "A slope of 0 gives no reason to move: return w."),

@@ -1,6 +1,6 @@
 """Descent in one dimension."""
 
-from gdhelpers.checking.forms import Exercise, call, rule_mistakes, walk
+from gdhelpers.checking.forms import Case, Exercise, call, rule_symptoms, walk, yielded
 from gdhelpers.optimizers import Gradient, Rates, Steps, Weights, gradient_descent
 
 
@@ -24,6 +24,18 @@ def _steps_first(grad: Gradient, w: float, lr: float, tol: float, max_steps: int
 def _tests_old_slope(grad: Gradient, w: float, lr: float, tol: float, max_steps: int) -> float:
     w = descend_until_flat(grad, w, lr, tol, max_steps)
     return w - lr * grad(w) if abs(grad(w)) < tol else w
+
+
+def halvings(w: float, count: int) -> Steps:
+    for _ in range(count):
+        w = w / 2
+        yield w
+
+
+def _halving(w: float, count: int) -> Case:
+    return Case(
+        f"From {w}, {count} times", lambda f: list(yielded(f(w, count), count + 2)), first_step=1, start=w
+    )
 
 
 def clipped_descent(grad: Gradient, w: Weights, rates: Rates, limit: float) -> Steps:
@@ -51,6 +63,13 @@ EXERCISES = {
         hints=["The slope is 10(w − 1). What is the curvature?", "Make the factor 1 − ηλ equal to 0."],
         mistakes=[
             (0.2, "At 0.2 the factor is −1, and the run bounces. The slope of 5(w − 1)² is 10(w − 1)."),
+            (1, "That is where the minimum is, or the rate for a curvature of 1. Here the curvature is 10."),
+            (10, "That is the curvature. The rate that makes the factor 0 is 1 divided by it."),
+            (
+                5,
+                "That is the number in front. The curvature is twice that, and the rate is 1 divided by the curvature.",
+            ),
+            (0.4, "The curvature is 10, not 5, and the factor must be 0, not −1."),
             (0.5, "That suits (w − 4)². This parabola is five times as steep."),
         ],
     ),
@@ -78,9 +97,28 @@ EXERCISES = {
                 "Your loop runs past max_steps.",
             ),
             (lambda g, w, lr, *a: descend_until_flat(g, w, -lr, *a), "You add the slope, which goes uphill."),
+            (
+                lambda g, w, lr, _, n: descend_until_flat(g, w, lr, 0, n),
+                "Your loop never stops early. Test the slope against tol.",
+            ),
             (lambda g, w, lr, *_: w - lr * g(w), "It stops after one step. Is `return` inside the loop?"),
             (_steps_first, "You step before you test, so you leave a start that is already flat."),
             (_tests_old_slope, "You take one more step after the slope is small. Test, then step."),
+        ],
+    ),
+    "halvings": Exercise(
+        solution=halvings,
+        moral="The function pauses at each yield, and still knows its w when it carries on.",
+        hints=["Loop with `for _ in range(count)`.", "Inside the loop, halve w and store it. Then yield it."],
+        cases=[_halving(12, 4), _halving(5, 2)],
+        mistakes=[
+            (lambda w, n: halvings(2 * w, n), "The first value is w itself. Halve it before you yield it."),
+            (lambda w, n: halvings(2 * w, n + 1), "You yield the start too. Yield only the halved values."),
+            (lambda w, n: iter([w / 2] * n), "Every value is half the first w. Store each half in w."),
+            (
+                lambda w, n: halvings(w, 1),
+                "You yield only once. Put the yield in a loop that runs `count` times.",
+            ),
         ],
     ),
     "clipped_descent": Exercise(
@@ -94,6 +132,7 @@ EXERCISES = {
             walk("With slope 3w − 6 and rate 0.3", [0.3] * 8, _slope, 6.0, limit=2.5),
             walk("With slope 3w − 6 and changing rates", [0.3, 0.5, 0.2, 0.4, 0.1], _slope, -1.0, limit=2.5),
         ],
+        symptoms=rule_symptoms(clipped_descent, has_state=False),
         mistakes=[
             (lambda g, w, r, limit: gradient_descent(g, w, r), "That is plain descent: nothing is clipped."),
             (
@@ -101,10 +140,21 @@ EXERCISES = {
                 "Only positive slopes are clipped. A slope below −limit should become −limit.",
             ),
             (
+                lambda g, w, r, limit: gradient_descent(lambda w: min(limit, abs(g(w))), w, r),
+                "The slope has lost its sign, so every step goes left.",
+            ),
+            (
+                lambda g, w, r, limit: gradient_descent(lambda w: limit if abs(g(w)) > limit else g(w), w, r),
+                "A slope below −limit becomes +limit, which climbs. It should become −limit.",
+            ),
+            (
+                lambda g, w, r, limit: (max(-limit, min(limit, w)) for w in gradient_descent(g, w, r)),
+                "You clip w. Clip the slope.",
+            ),
+            (
                 _clipped_step,
                 "You clip the step. Clip the slope, then multiply by the rate.",
             ),
-            *rule_mistakes(clipped_descent, has_state=False),
         ],
     ),
 }

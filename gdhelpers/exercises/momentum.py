@@ -3,8 +3,8 @@
 from functools import partial
 from itertools import product
 
-from gdhelpers.checking.forms import Exercise, rule_cases, rule_mistakes
-from gdhelpers.optimizers import Gradient, Rates, Rule, Steps, Weights, momentum
+from gdhelpers.checking.forms import Exercise, rule_cases, rule_symptoms
+from gdhelpers.optimizers import Gradient, Rates, Rule, Steps, Weights, momentum, nesterov
 
 
 def look_ahead(grad: Gradient, w: Weights, rates: Rates, beta: float = 0.9) -> Steps:
@@ -65,9 +65,14 @@ EXERCISES = {
         ],
         cases=rule_cases(beta=0.73),
         variants=_conventions(),
+        symptoms=rule_symptoms(momentum, beta=0.9),
         mistakes=[
-            *rule_mistakes(momentum, beta=0.9),
             (_stale, "You move with the old velocity. Update the velocity first."),
+            (look_ahead, "That is Nesterov's rule. Plain momentum measures the gradient at w itself."),
+            (
+                nesterov,
+                "That is Nesterov's rule, as PyTorch writes it. Plain momentum steps along the velocity alone.",
+            ),
             (_decayed_gradient, "β multiplies the new gradient too. It should shrink only the old velocity."),
             (
                 lambda g, w, r, beta: momentum(g, w, r, 1),
@@ -81,6 +86,8 @@ EXERCISES = {
         moral="√κ = 20, so β = (19/21)² ≈ 0.82, and each step multiplies the distance by about 0.905.",
         hints=["First find √κ.", "β is the square of (√κ − 1) / (√κ + 1)."],
         mistakes=[
+            (399 / 401, "You used κ where the formula has √κ, and left out the square."),
+            ((21 / 19) ** 2, "The fraction is upside down. β must be below 1."),
             (19 / 21, "That is the factor by which the distance shrinks. β is its square."),
             ((399 / 401) ** 2, "You used κ where the formula has √κ."),
         ],
@@ -90,6 +97,9 @@ EXERCISES = {
         moral="η / (1 − β) was 0.1. To keep it there with 1 − β = 0.02, η must be 0.002.",
         hints=["Work out the effective rate η / (1 − β) before the change.", "Keep it the same."],
         mistakes=[
+            (0.1, "That is the effective rate. Multiply it by the new 1 − β."),
+            (0.01, "At the same rate, more momentum makes longer steps. Keep η / (1 − β) the same."),
+            (0.0002, "You multiplied the old rate by the new 1 − β. Divide by the old 1 − β too."),
             (0.05, "That is the wrong way: more momentum makes longer steps, so the rate must fall."),
             (0.01 * 0.9 / 0.98, "What matters is 1 − β, which fell to a fifth."),
         ],
@@ -107,8 +117,8 @@ EXERCISES = {
             *_conventions(look=1),
             *_conventions("Yours is PyTorch's form, which the lesson turns to next.", shifted=True),
         ],
+        symptoms=rule_symptoms(look_ahead, beta=0.9),
         mistakes=[
-            *rule_mistakes(look_ahead, beta=0.9),
             (momentum, "That is ordinary momentum. Measure the gradient at the look-ahead point."),
             (partial(_ball, look=-1), "You look behind. The ball moves by −η β v, so subtract that."),
             (

@@ -1,20 +1,15 @@
-"""The explorers that lessons show. Each is a scene and its controls; `live` explains how they run."""
+"""The explorers that lessons show, in a file for each notebook. `live` explains how they run."""
 
 from gdhelpers.explorers.adagrad_to_adam import adam_steps, rotated_valley, stalling
 from gdhelpers.explorers.batch_size import one_rate_for_all, rate_map, time_to_target
-from gdhelpers.explorers.batch_stochastic_minibatch import batch_dial, three_paths
+from gdhelpers.explorers.batch_stochastic_minibatch import batch_dial, pulling_rows, three_paths
 from gdhelpers.explorers.choosing_an_optimizer import mistuned, race
 from gdhelpers.explorers.debugging import gallery, mystery_runs
-from gdhelpers.explorers.derivatives import difference_error, secant, zoom
-from gdhelpers.explorers.descent_in_one_dimension import learning_rate, stopping, two_dips
-from gdhelpers.explorers.gradients import direction, narrow_valley, slices
+from gdhelpers.explorers.derivatives import secant, walk_downhill, zoom
+from gdhelpers.explorers.descent_in_one_dimension import learning_rate, steep_walls, stopping, two_dips
+from gdhelpers.explorers.fitting_a_line import difference_error, fit_the_line, move_a_receipt
+from gdhelpers.explorers.gradients import learn_both, line_and_map, slices
 from gdhelpers.explorers.momentum import heavy_ball, momentum_map, moving_average
-from gdhelpers.explorers.noise_and_schedules import drift, gradient_cloud, settling
-
-__all__ = [
-    "adam_steps", "batch_dial", "difference_error", "direction", "drift", "gallery",
-    "gradient_cloud", "heavy_ball",
-    "learning_rate", "mistuned", "momentum_map", "moving_average", "mystery_runs", "narrow_valley",
-    "one_rate_for_all", "race", "rate_map", "rotated_valley", "secant", "settling", "slices", "stalling",
-    "stopping", "three_paths", "time_to_target", "two_dips", "zoom",
-]  # fmt: skip
+from gdhelpers.explorers.noise_and_schedules import drift, gradient_cloud, hovering, settling
+from gdhelpers.explorers.start_here import guess_the_price, watch_it_learn
+from gdhelpers.explorers.valleys_and_scaling import change_the_units, direction, narrow_valley

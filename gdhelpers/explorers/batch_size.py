@@ -1,4 +1,4 @@
-"""Lesson 06: views of a sweep over batch sizes and rates."""
+"""Views of a sweep over batch sizes and rates."""
 
 from typing import Any
 
@@ -6,11 +6,18 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from gdhelpers import _inputs, plots
-from gdhelpers.live import Explorer, Frame, log_slider, notches
+from gdhelpers._display import counted
+from gdhelpers._inputs import Array
+from gdhelpers.live import Explorer, Frame, Report, grab, log_slider, notches
 from gdhelpers.plots import BLUE, GREY, RED
 from gdhelpers.runs import Sweep
 
 _EXCESS = "loss above the minimum"
+
+
+def _lowest(excess: Array) -> float:
+    """An axis limit with room for the best run, however long the learner has made the runs."""
+    return 10 ** np.floor(np.log10(excess[excess > 0].min(initial=2e-3)))
 
 
 def one_rate_for_all(grid: Sweep, least: float) -> Explorer:
@@ -20,22 +27,25 @@ def one_rate_for_all(grid: Sweep, least: float) -> Explorer:
         ax = plots.axes(figure)
         ax.loglog(sizes, excess.min(axis=1), "s--", color=GREY, label="each batch size at its own best rate")
         ax.plot([], [], "o-", color=BLUE, label="all at your rate")
-        plots.label(ax, "The final loss at each batch size", y=_EXCESS, ylim=(1e-3, 1e3))
+        plots.label(ax, "The final loss at each batch size", y=_EXCESS, ylim=(_lowest(excess), 1e3))
         plots.batch_axis(ax, sizes)
         plots.legend(ax)
 
-        def frame(lr: float) -> str:
+        def frame(lr: float) -> Report:
             column = excess[:, lrs.index(lr)]
-            ax.plot(sizes, column, "o-", color=BLUE)
+            plots.series(ax, sizes, column.clip(max=1e9), marker="o")
             if column.min() > 1e3:
-                return "At this rate every batch size blows up."
+                return "At this rate every batch size blows up.", {"excess": column}
             plots.dot(ax, sizes[column.argmin()], column.min(), RED, marker="*", markersize=15)
-            return f"At a rate of {lr:.2g}, the “best” batch size is {sizes[column.argmin()]}."
+            return f"At a rate of {lr:.2g}, the “best” batch size is {sizes[column.argmin()]}.", {
+                "excess": column,
+                "winner": sizes[column.argmin()],
+            }
 
         return frame
 
     alt = "Final loss against batch size at one shared rate, and with the rate tuned for each."
-    return Explorer(scene, alt, lr=notches("learning rate η", lrs, lrs[len(lrs) // 2]))
+    return Explorer(scene, alt, lr=notches("learning rate η", lrs, lrs[len(lrs) // 2], digits=2))
 
 
 def rate_map(grid: Sweep, least: float) -> Explorer:
@@ -45,24 +55,27 @@ def rate_map(grid: Sweep, least: float) -> Explorer:
         left, right = plots.axes(figure, 2)
         left.set(yscale="log")
         plots.batch_axis(left, sizes[::2])
-        plots.heat_map(left, sizes, lrs, excess.T, f"final {_EXCESS}", (1e-3, 1e3))
+        plots.heat_map(left, sizes, lrs, excess.T, f"final {_EXCESS}", (_lowest(excess), 1e3))
         left.plot(sizes, np.take(lrs, excess.argmin(axis=1)), "k.-", label="best rate for each batch size")
-        plots.label(left, "Every batch size at every rate", y="learning rate η")
+        plots.label(left, "Every size and rate: drag the dot", y="learning rate η")
         plots.label(right, "Your square, for three seeds", "share of the run", _EXCESS, yscale="log")
-        right.set(xlim=(0, 1), ylim=(1e-4, 1e4))
+        right.set(xlim=(0, 1), ylim=(_lowest(excess) / 10, 1e4))
         plots.legend(left)
+        grab(left, "size", "lr")
 
-        def frame(size: int, lr: float) -> str:
+        def frame(size: int, lr: float) -> Report:
             i, j = sizes.index(size), lrs.index(lr)
             plots.dot(left, size, lr, RED, markeredgecolor="white", markersize=9)
-            right.plot(grid.steps[i] / grid.steps[i][-1], grid.curves[i][:3, j].T - least, color=BLUE, lw=0.9)
+            for curve in grid.curves[i][:3, j]:
+                plots.series(right, grid.steps[i] / grid.steps[i][-1], curve - least, lw=0.9)
             ending = "diverges" if np.isinf(excess[i, j]) else f"ends {excess[i, j]:.2g} above the minimum"
-            return f"{grid.steps[i][-1]:,} updates, with η ÷ B = {lr / size:.2g}. The median run {ending}."
+            made = counted(grid.steps[i][-1], "update")
+            return f"{made}, with η ÷ B = {lr / size:.2g}. The median run {ending}.", {"excess": excess[i, j]}
 
         return frame
 
     alt = "A map of final loss over batch size and rate, beside the loss curves of one square."
-    rate = notches("learning rate η", lrs, lrs[len(lrs) // 2])
+    rate = notches("learning rate η", lrs, lrs[len(lrs) // 2], digits=2)
     return Explorer(scene, alt, size=notches("batch size B", sizes, sizes[1]), lr=rate)
 
 
@@ -75,15 +88,15 @@ def time_to_target(batch_sizes: Any, steps: Any) -> Explorer:
         plots.batch_axis(ax, sizes)
         ax.set(yscale="log", xlim=(sizes.min() / 1.3, sizes.max() * 1.3), ylim=(0.8, 150))
 
-        def frame(overhead: float) -> str:
+        def frame(overhead: float) -> Report:
             times = steps * (overhead + sizes)
-            ax.plot(sizes, times / times.min(), "o-", color=BLUE)
+            plots.series(ax, sizes, times / times.min(), marker="o")
             plots.dot(ax, sizes[times.argmin()], 1, RED, marker="*", markersize=15)
             good = sizes[times < 2 * times.min()]
             return (
                 f"B = {sizes[times.argmin()]:.0f} is quickest. "
                 f"Every B from {good.min():.0f} to {good.max():.0f} is within twice its time."
-            )
+            ), {"quickest": sizes[times.argmin()]}
 
         return frame
 

@@ -1,4 +1,4 @@
-"""Lesson 09: comparing rules."""
+"""Comparing rules."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from gdhelpers import landscapes, plots
 from gdhelpers._display import name_of
 from gdhelpers._inputs import Array
-from gdhelpers.live import Explorer, Frame, log_slider, menu, notches, slider
+from gdhelpers.live import Explorer, Frame, Report, grab, log_slider, menu, notches, slider
 from gdhelpers.optimizers import Rule, adam, gradient_descent, momentum, rmsprop
 from gdhelpers.runs import Trace, descend
 from gdhelpers.runs.settings import is_ours
@@ -22,6 +22,11 @@ def race(*entrants: Rule) -> Explorer:
     """Four of the course's rules on a choice of surfaces. Any rules that you pass join them."""
     first_rates: dict[Rule, float] = {gradient_descent: 0.05, momentum: 0.02, rmsprop: 0.02, adam: 0.1}
     rules = list(dict.fromkeys([*first_rates, *entrants]))
+    names: list[str] = []
+    for rule in rules:  # a learner's rule may share a name with one of ours, or with another of theirs
+        name = name_of(rule)
+        taken = [name, f"your {name}", *(f"your {name} {n}" for n in range(2, len(rules)))]
+        names.append(next(choice for choice in taken if choice not in names))
     styles = [
         plots.style_of(rule)
         if is_ours(rule)
@@ -37,15 +42,16 @@ def race(*entrants: Rule) -> Explorer:
         left, right = plots.axes(figure, 2)
         problem, minima = landscapes.SURFACES[surface]
         plots.contours(left, problem, *landscapes.WINDOW, minimum=minima)
-        plots.label(left, "Same start, different rules")
+        plots.label(left, "Same start (drag it), different rules")
         plots.label(
             right, "Lowest is ahead", "step", "loss", yscale="log", xlim=(0, _STEPS), ylim=(1e-6, 1e2)
         )
-        plots.legend(left, {name_of(rule): style for rule, style in zip(rules, styles, strict=True)})
+        plots.legend(left, dict(zip(map(plots.as_text, names), styles, strict=True)))
+        grab(left, "w1", "w2")
 
-        def frame(w1: float, w2: float, step: int, **rates: float) -> str:
+        def frame(w1: float, w2: float, step: int, **rates: float) -> Report:
             standings, notes = [], ""
-            for rule, style, lr in zip(rules, styles, rates.values(), strict=True):
+            for rule, name, style, lr in zip(rules, names, styles, rates.values(), strict=True):
                 trace = run(surface, rule, (w1, w2), lr)
                 now = min(step, len(trace.path) - 1)
                 # Joining up a run that leaps to and fro would scribble over all the others.
@@ -55,12 +61,14 @@ def race(*entrants: Rule) -> Explorer:
                 plots.losses(right, trace, now, **style)
                 notes = "\nA run that leaps to and fro is shown as dots." if wild else notes
                 out = trace.status == "diverged" and now == len(trace.path) - 1
-                standings.append((np.inf if out else trace.losses[now], name_of(rule)))
+                standings.append((np.inf if out else trace.losses[now], name))
             places = (
                 f"{name} {'diverged' if np.isinf(loss) else f'{loss:.2g}'}"
                 for loss, name in sorted(standings)
             )
-            return f"Losses at step {step}, best first: {', '.join(places)}.{notes}"
+            return f"Losses at step {step}, best first: {', '.join(places)}.{notes}", {
+                "order": [name for _, name in sorted(standings)]
+            }
 
         return frame
 
@@ -72,7 +80,7 @@ def race(*entrants: Rule) -> Explorer:
         w1=slider("start w₁", -1.9, 1.9, landscapes.START[0], 0.1),
         w2=slider("start w₂", -0.9, 2.9, landscapes.START[1], 0.1),
         **{
-            f"lr{i}": log_slider(f"η {name_of(r)}", 0.001, 3, first_rates.get(r, 0.03))
+            f"lr{i}": log_slider(f"η {names[i]}", 0.001, 3, first_rates.get(r, 0.03))
             for i, r in enumerate(rules)
         },
         step=slider("step", 0, _STEPS, _STEPS),
@@ -98,13 +106,16 @@ def mistuned(lrs: Mapping[Rule, Any], losses: Mapping[Rule, Array]) -> Explorer:
         )
         plots.legend(ax)
 
-        def frame(factor: float) -> str:
+        def frame(factor: float) -> Report:
             places = []
             for rule in rules:
                 i = best[rule] + shifts[factors.index(factor)]
-                plots.dot(ax, rates[rule][i], min(means[rule][i], 5), plots.style_of(rule)["color"])
+                plots.dot(ax, rates[rule][i], means[rule][i], plots.style_of(rule)["color"])
                 places.append((means[rule][i], name_of(rule)))
-            return f"Best first: {', '.join(f'{name} {loss:.3f}' for loss, name in sorted(places))}."
+            scores = (
+                f"{name} {f'{loss:.3f}' if loss < 1000 else 'diverged'}" for loss, name in sorted(places)
+            )
+            return f"Best first: {', '.join(scores)}.", {name: loss for loss, name in places}
 
         return frame
 

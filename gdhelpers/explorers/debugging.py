@@ -1,4 +1,4 @@
-"""Lesson 10: loss curves to read."""
+"""Loss curves to read."""
 
 from math import log
 
@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from gdhelpers import data, landscapes, plots
 from gdhelpers.diagnosis import diagnose
-from gdhelpers.live import Explorer, Frame, menu, slider
+from gdhelpers.live import Explorer, Frame, Report, menu, slider
 from gdhelpers.optimizers import gradient_descent
 from gdhelpers.problems import Function, LeastSquares, Problem
 from gdhelpers.runs import Trace, descend
@@ -48,21 +48,21 @@ def mystery_runs() -> Explorer:
         for ax in (left, right):
             ax.set(yscale="log", xlim=(0, 150))
 
-        def frame(number: int, guess: str) -> str:
+        def frame(number: int, guess: str) -> Report:
             trace, diagnosis = runs[number - 1], diagnoses[number - 1]
             lengths = slope_lengths(trace.problem, trace.path)
-            left.plot(trace.steps, trace.losses / trace.losses[0], color=plots.BLUE)
-            right.plot(trace.steps, lengths, color=plots.BLUE)
+            plots.series(left, trace.steps, trace.losses / trace.losses[0])
+            plots.series(right, trace.steps, lengths)
             if guess == "(choose)":
-                return "Read the curves, then choose your diagnosis."
+                return "Read the curves, then choose your diagnosis.", {}
             right_guess = guess in diagnosis.findings
             left.text(0.04, 0.92, f"{guess}: {'yes' if right_guess else 'no'}", transform=left.transAxes)
-            return f"Yes. {diagnosis}" if right_guess else "No, it is something else."
+            return f"Yes. {diagnosis}" if right_guess else "No, it is something else.", {"right": right_guess}
 
         return frame
 
     kinds = sorted({kind for diagnosis in diagnoses for kind in diagnosis.findings})
     alt = "The loss and gradient length of a run whose fault you have to name."
-    return Explorer(
-        scene, alt, number=slider("run", 1, len(runs), 1), guess=menu("your diagnosis", ["(choose)", *kinds])
-    )
+    number, guess = slider("run", 1, len(runs), 1), menu("your diagnosis", ["(choose)", *kinds])
+    number.observe(lambda _: setattr(guess, "index", 0), "index")  # a new run needs a new guess
+    return Explorer(scene, alt, number=number, guess=guess)

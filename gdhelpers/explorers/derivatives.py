@@ -1,39 +1,83 @@
-"""Lesson 01: what a derivative is."""
+"""What a derivative is."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from gdhelpers import plots
 from gdhelpers._inputs import Array
-from gdhelpers.live import Explorer, Frame, log_slider, menu, notches, slider
+from gdhelpers.checking.verdicts import own_or_ours
+from gdhelpers.explorers import _stall
+from gdhelpers.live import (
+    Explorer,
+    Frame,
+    Report,
+    grab,
+    menu,
+    notches,
+    slider,
+)
 from gdhelpers.plots import BLUE, GREY, RED
 from gdhelpers.problems import Function
 
 
-def secant() -> Explorer:
+def secant(minimum: float = 0) -> Explorer:
+    """On the parabola (w − minimum)²."""
+
+    def loss(w: Any) -> Any:
+        return (w - minimum) ** 2
+
     def scene(figure: Figure) -> Frame:
         left, right = plots.axes(figure, 2)
-        plots.curve(left, Function(lambda w: w**2), (-2.5, 4.2))
-        plots.label(left, "The secant swings towards the tangent", y="L(w) = w²", ylim=(-3, 17))
-        plots.label(right, "The secant's slope at each gap", "gap h", "slope", xscale="log")
-        right.set(xlim=(3, 0.0007), ylim=(-4.5, 6.5))
-        plots.legend(left, {"secant": plots.nth_style(0), "tangent": plots.nth_style(1)})
-        ws, gaps = np.array([-2.5, 4.2]), np.geomspace(0.001, 2, 60)
+        ws = minimum + np.array([-3.5, 4.2])
+        plots.curve(left, Function(loss), (ws[0], ws[1]))
+        plots.label(left, "Drag the point along the curve", ylim=(-3, 17))
+        plots.label(right, "A close-up of the two points", "distance to the right of w", "change in the loss")
+        right.set(xlim=(-0.3, 1.6), xticks=[0, 1], xticklabels=["0", "h"], ylim=(-7, 9), yticks=[0])
+        right.axhline(0, color=GREY, lw=0.6)
+        plots.legend(
+            left, {"the loss": {"color": GREY}, "secant": plots.nth_style(0), "tangent": plots.nth_style(1)}
+        )
+        grab(left, "w", lambda w: (w, loss(w)))
+        across = np.linspace(-0.3, 1.6, 40)
 
-        def frame(w: float, h: float) -> str:
-            rise = (w + h) ** 2 - w**2
-            left.plot(ws, w**2 + 2 * w * (ws - w), "--", color=RED)
-            left.plot(ws, w**2 + rise / h * (ws - w), color=BLUE)
-            plots.dot(left, [w, w + h], [w**2, (w + h) ** 2], BLUE)
-            right.plot([3, 0.0007], [2 * w, 2 * w], "--", color=RED)
-            right.plot(gaps, ((w + gaps) ** 2 - w**2) / gaps, color=BLUE)
-            plots.dot(right, h, rise / h, BLUE)
-            return f"A rise of {rise:.4g} over a gap of {h:.4g} is a slope of {rise / h:.4g}."
+        def frame(w: float, h: float) -> Report:
+            rise, slope = loss(w + h) - loss(w), 2 * (w - minimum)
+            left.plot(ws, loss(w) + slope * (ws - w), "--", color=RED)
+            left.plot(ws, loss(w) + rise / h * (ws - w), color=BLUE)
+            plots.dot(left, [w, w + h], [loss(w), loss(w + h)], BLUE)
+            right.plot(across, (loss(w + h * across) - loss(w)) / h, color=GREY, lw=2)
+            right.plot(across, slope * across, "--", color=RED)
+            right.plot(across, rise / h * across, color=BLUE)
+            plots.dot(right, [0, 1], [0, rise / h], BLUE)
+            return (
+                f"From w = {w:g} to {w + h:g} the loss changes by {rise:.4g}. "
+                f"Divided by the gap of {h:g}, that is a slope of {rise / h:.4g}."
+            ), {"slope": rise / h}
 
         return frame
 
-    alt = "A line through two points of a parabola, beside its slope as the gap between them shrinks."
-    return Explorer(scene, alt, w=slider("position w", -2, 2, 1, 0.25), h=log_slider("gap h", 0.001, 2, 2))
+    return Explorer(
+        scene,
+        "A line through two points of a parabola, beside a close-up of the gap between them.",
+        w=slider("position w", minimum - 3, minimum + 2, minimum + 1, 0.25),
+        h=notches("gap h", [0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2], 2),
+    )
+
+
+def walk_downhill(step_downhill: Callable[..., Any] | None = None) -> Explorer:
+    step, whose = own_or_ours("step_downhill", step_downhill)
+
+    def walk(start: float, stride: float) -> list[float]:
+        path = [start]
+        for _ in range(12):
+            path.append(step(lambda w: 2 * w - 8, path[-1], stride))
+        return path
+
+    alt = "A line swings towards one receipt in strides of a fixed length, as its point walks down the loss curve."
+    return _stall.learning_line(_stall.ONE, walk, 12, alt, whose, stride=slider("stride", 0.25, 2, 0.5, 0.25))
 
 
 def zoom() -> Explorer:
@@ -43,12 +87,13 @@ def zoom() -> Explorer:
 
         left, right = plots.axes(figure, 2)
         plots.curve(left, Function(loss), (-2, 4))
-        plots.label(left, "The box marks the part in view", ylim=(-1.5, 5))
+        plots.label(left, "Drag the box along the curve", ylim=(-1.5, 5))
         plots.label(right, "Inside the box", "w, magnified", "loss, magnified", xticks=[], yticks=[])
         right.set(xlim=(-1, 1), ylim=(-1, 1))
+        grab(left, "w", lambda w: (w, loss(w)))
         across = np.linspace(-1, 1, 201)
 
-        def frame(w: float, power: float) -> str:
+        def frame(w: float, power: float) -> Report:
             half, here = 2 / power, loss(w)
             left.plot(
                 w + half * np.array([-1, 1, 1, -1, -1]), here + half * np.array([-1, -1, 1, 1, -1]), BLUE
@@ -60,7 +105,7 @@ def zoom() -> Explorer:
             return (
                 f"The average slope is {-view[0]:.2f} across the left half, "
                 f"and {view[-1]:.2f} across the right."
-            )
+            ), {"left": -view[0], "right": view[-1]}
 
         return frame
 
@@ -69,31 +114,5 @@ def zoom() -> Explorer:
         "A curve with a box around one point, beside a magnified view of that box.",
         shape=menu("curve", ["smooth", "a corner"]),
         w=slider("position w", -1, 3, 1, 0.25),
-        power=log_slider("magnification", 1, 1000, 1),
+        power=notches("magnification", [1, 2, 3, 5, 10, 20, 30, 50, 70, 100, 200, 500, 1000], 1),
     )
-
-
-def difference_error() -> Explorer:
-    gaps = 10.0 ** np.arange(-17, 0.1, 0.5)
-    w, exact = 1.1, 3 * 1.1**2
-    forward = ((w + gaps) ** 3 - w**3) / gaps
-    central = ((w + gaps) ** 3 - (w - gaps) ** 3) / (2 * gaps)
-
-    def scene(figure: Figure) -> Frame:
-        ax = plots.axes(figure)
-        ax.loglog(gaps, abs(forward - exact), label="forward difference", **plots.nth_style(0))
-        ax.loglog(gaps, abs(central - exact), label="central difference", **plots.nth_style(1))
-        plots.label(ax, "How far each measurement is from the true slope", "gap h", "error in the slope")
-        ax.invert_xaxis()
-        plots.legend(ax)
-
-        def frame(h: float) -> str:
-            i = list(gaps).index(h)
-            plots.dot(ax, h, abs(forward[i] - exact), BLUE)
-            plots.dot(ax, h, abs(central[i] - exact), RED, marker="s")
-            return f"The true slope is {exact:.2f}. Forward: {forward[i]:.12f}. Central: {central[i]:.12f}."
-
-        return frame
-
-    alt = "The errors of two slope estimates fall and then rise again as the gap shrinks."
-    return Explorer(scene, alt, h=notches("gap h", gaps[::-1].tolist(), gaps[-3]))

@@ -1,125 +1,130 @@
-"""Lesson 03: slopes and descent with two weights."""
+"""Slopes and descent with two weights."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from gdhelpers import landscapes, plots
-from gdhelpers.live import Explorer, Frame, slider
+from gdhelpers import plots
+from gdhelpers._display import counted
+from gdhelpers.checking.verdicts import own_or_ours
+from gdhelpers.explorers import _stall
+from gdhelpers.live import Explorer, Frame, Report, grab, notches, slider
 from gdhelpers.optimizers import gradient_descent
-from gdhelpers.plots import BLUE, GREY, RED
-from gdhelpers.problems import Function
+from gdhelpers.plots import BLUE
+from gdhelpers.problems import Function, LeastSquares
 from gdhelpers.runs import Trace, descend
 
-_BOWL = Function(lambda w: w[0] ** 2 + 3 * w[1] ** 2, lambda w: (2 * w[0], 6 * w[1]))
-VALLEY_START = (-3.0, 1.0)
+BOWL = Function(lambda w: w[0] ** 2 + 3 * w[1] ** 2, lambda w: (2 * w[0], 6 * w[1]))
 
 
-def _position() -> dict:
+def position_sliders() -> dict:
     return {"w1": slider("w₁", -2, 2, 2, 0.25), "w2": slider("w₂", -2, 2, 0.5, 0.25)}
 
 
 def slices() -> Explorer:
     def scene(figure: Figure) -> Frame:
         top, first, second = plots.axes(figure, 3)
-        plots.contours(top, _BOWL, (-3, 3), (-3, 3), minimum=(0, 0))
-        plots.label(top, "Two cuts through a point")
+        plots.contours(top, BOWL, (-3, 3), (-3, 3), minimum=(0, 0))
+        plots.label(top, "Drag the point")
+        grab(top, "w1", "w2")
         plots.label(first, "Only w₁ moves", "w₁", "loss", xlim=(-3, 3), ylim=(-2, 30))
         plots.label(second, "Only w₂ moves", "w₂", "loss", xlim=(-3, 3), ylim=(-2, 30))
         line, near = np.linspace(-3, 3, 61), np.array([-1, 0, 1])
 
-        def frame(w1: float, w2: float) -> str:
-            loss, g = _BOWL.loss([w1, w2]), _BOWL.gradient([w1, w2])
+        def frame(w1: float, w2: float) -> Report:
+            loss, g = BOWL.loss([w1, w2]), BOWL.gradient([w1, w2])
             cuts = np.array([line, 0 * line + w2]), np.array([0 * line + w1, line])
             for i, (ax, cut, w) in enumerate(zip((first, second), cuts, (w1, w2), strict=True)):
                 top.plot(*cut, **plots.nth_style(i))
-                ax.plot(line, _BOWL.losses(cut.T), **plots.nth_style(i))
+                ax.plot(line, BOWL.losses(cut.T), **plots.nth_style(i))
                 ax.plot(w + near, loss + g[i] * near, "k-o", markevery=[1], lw=1)
             plots.dot(top, w1, w2)
             return (
                 f"The slope is {g[0]:g} along w₁ and {g[1]:g} along w₂, "
                 f"so the gradient is ({g[0]:g}, {g[1]:g})."
-            )
+            ), {"gradient": g}
 
         return frame
 
     return Explorer(
-        scene, "A contour map cut along each axis, and the two slices with their tangents.", **_position()
+        scene,
+        "A contour map cut along each axis, and the two slices with their tangents.",
+        **position_sliders(),
     )
 
 
-def direction() -> Explorer:
-    def scene(figure: Figure) -> Frame:
-        left, right = plots.axes(figure, 2)
-        plots.contours(left, _BOWL, (-3.8, 3.8), (-3.2, 3.2), minimum=(0, 0))
-        plots.label(left, "Turn your direction", aspect="equal")
-        plots.label(
-            right, "The slope depends on the way you face", "angle (degrees)", "slope", ylim=(-13, 13)
-        )
-        right.set(xlim=(0, 360), xticks=range(0, 361, 90))
-        right.axhline(0, color=GREY, lw=0.8)
-        plots.legend(
-            left, {"your direction": plots.mark(BLUE), "the gradient's direction": plots.mark(RED, "^")}
-        )
-        angles = np.arange(361)
-        units = np.column_stack([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
-
-        def frame(w1: float, w2: float, angle: int) -> str:
-            g = _BOWL.gradient([w1, w2])
-            slopes, length = units @ g, np.linalg.norm(g)
-            if length:
-                plots.arrow(left, (w1, w2), 1.2 * g / length, RED)
-                plots.dot(right, slopes.argmax(), length, RED, marker="^", markersize=10)
-            plots.arrow(left, (w1, w2), units[angle], BLUE)
-            right.plot(angles, slopes, color=BLUE)
-            plots.dot(right, angle, slopes[angle], BLUE)
-            return (
-                f"Facing {angle}°, the slope is {slopes[angle]:.2f}. "
-                f"The gradient is ({g[0]:g}, {g[1]:g}), and its length is {length:.2f}."
-            )
-
-        return frame
-
-    alt = "An arrow turns on a contour map, beside a graph of the slope in each direction."
-    return Explorer(scene, alt, **_position(), angle=slider("angle", 0, 360, 100))
-
-
-def valley_panels(figure: Figure, title: str, steps: int) -> tuple[Axes, Axes]:
-    """An empty map for `plots.valley`, beside empty axes for a loss curve."""
+def _line_and_map(figure: Figure, first: str, second: str) -> tuple[Axes, Axes, LeastSquares]:
+    kg, paid = _stall.DELIVERED
+    problem = LeastSquares(np.column_stack([kg, np.ones(3)]), paid)
     left, right = plots.axes(figure, 2)
-    plots.label(left, title, "w₁", "w₂", xlim=(-3.6, 2), ylim=(-2, 2))
-    plots.label(
-        right, "The loss after each step", "step", "loss", yscale="log", xlim=(0, steps), ylim=(1e-8, 1e4)
+    _stall.receipts_panel(left, kg, first, top=22)
+    left.set_xlim(left=-0.15)
+    plots.contours(
+        right, problem, (-0.4, 7.4), (-0.5, 9.5), minimum=(4, 3), levels=[1, 4, 10, 25, 60, 100]
     )
-    return left, right
+    plots.label(right, second, "price per kilogram, w₁", "delivery charge, w₂")
+    plots.legend(left, _stall.KEY | {"lowest loss": plots.mark("k", "*")})
+    grab(right, "w1", "w2")
+    return left, right, problem
 
 
-def progress(trace: Trace) -> str:
-    """How soon a run in a valley got its loss below 0.001 for good."""
-    if trace.status == "diverged":
-        return "It diverges."
-    if trace.losses[-1] >= 1e-3:
-        return f"After {trace.steps[-1]} steps the loss is still {trace.losses[-1]:.3g}."
-    return f"The loss stays below 0.001 from step {np.flatnonzero(trace.losses >= 1e-3)[-1] + 1}."
-
-
-def narrow_valley() -> Explorer:
+def line_and_map() -> Explorer:
     def scene(figure: Figure) -> Frame:
-        left, right = valley_panels(figure, "The steep direction limits the rate", 100)
+        left, right, problem = _line_and_map(figure, "Drag either end of the line", "or its point on the map")
+        grab(left, 0, "w2")
 
-        def frame(kappa: int, lr: float) -> str:
-            trace = descend(landscapes.valley(kappa), gradient_descent, VALLEY_START, lr, steps=100)
-            plots.valley(left, kappa)
-            plots.path(left, trace)
-            plots.losses(right, trace)
-            return (
-                f"Each step multiplies w₁ by {1 - lr:.2f} and w₂ by {1 - lr * kappa:.2f}. "
-                f"The stability limit is {2 / kappa:.3g}.\n{progress(trace)}"
-            )
+        def frame(w1: float, w2: float) -> Report:
+            _stall.line_on(left, *_stall.DELIVERED, w1, w2)
+            _stall.grab_line(left, "w1", w2)
+            plots.dot(right, w1, w2, BLUE)
+            loss = problem.loss([w1, w2])
+            return f"At {w1:g} coins a kilogram, plus {w2:g} for delivery, the loss is {loss:.2f}.", {
+                "loss": loss
+            }
 
         return frame
 
-    alt = "A path zig-zags down a valley whose narrowness you choose, beside its loss."
+    alt = "A line through three receipts, beside its point on a contour map of the loss."
+    return Explorer(scene, alt, w1=slider("price w₁", 0, 7, 2, 0.1), w2=slider("delivery w₂", 0, 9, 1, 0.1))
+
+
+def learn_both(mse_gradient: Callable[..., Any] | None = None) -> Explorer:
+    gradient, whose = own_or_ours("mse_gradient", mse_gradient)
+
+    def scene(figure: Figure) -> Frame:
+        left, right, problem = _line_and_map(
+            figure, "The line learns", "as its point descends. Drag the start"
+        )
+        model = Function(problem.loss, lambda w: gradient(w, problem.X.copy(), problem.y.copy()))
+
+        @lru_cache(maxsize=1)
+        def run(w1: float, w2: float, lr: float) -> Trace:
+            return descend(model, gradient_descent, [w1, w2], lr, steps=150)
+
+        def frame(w1: float, w2: float, lr: float, step: int) -> Report:
+            trace = run(w1, w2, lr)
+            step = min(step, len(trace.path) - 1)
+            w, loss = trace.path[step], trace.losses[step]
+            _stall.line_on(left, *_stall.DELIVERED, *w)
+            plots.path(right, trace, step, marker="o")
+            plots.dot(right, w[0], w[1], BLUE)
+            state = (
+                f"price {w[0]:.2f}, delivery {w[1]:.2f}, loss {loss:.2f}" if loss < 1e6 else "it has diverged"
+            )
+            return f"After {counted(step, 'step')}: {state}. {whose}", {"w": w, "loss": loss}
+
+        return frame
+
     return Explorer(
-        scene, alt, kappa=slider("steepness κ", 1, 40, 10), lr=slider("learning rate η", 0.01, 1, 0.16, 0.01)
+        scene,
+        "A line learns a price and a delivery charge, while its point follows a path down a contour map.",
+        play="step",
+        w1=slider("start w₁", 0, 7, 6.5, 0.25),
+        w2=slider("start w₂", 0, 9, 8, 0.25),
+        lr=slider("learning rate η", 0.01, 0.2, 0.05, 0.01),
+        step=notches("step", [*range(10), *range(10, 151, 5)], 3),
     )

@@ -1,23 +1,24 @@
 """Drawing. Each function draws on the Axes that it is given, in a lesson's figure or an explorer's."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cbook import normalize_kwargs
+from matplotlib.collections import PathCollection
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
-from matplotlib.transforms import Transform
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D, Transform
 
 from gdhelpers import _inputs
 from gdhelpers._display import name_of
 from gdhelpers._inputs import Array
-from gdhelpers.landscapes import rotation
 from gdhelpers.optimizers import Rule
 from gdhelpers.problems import Problem
 from gdhelpers.runs import Trace, settings
@@ -28,6 +29,10 @@ BLUE, RED, GREEN, PINK, ORANGE, SKY = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 INDIGO, WINE, OLIVE, GREY, BLACK = "#332288", "#882255", "#999933", "#888888", "#000000"
 COLOURS = (BLUE, RED, PINK, OLIVE, ORANGE, SKY, GREEN, INDIGO, WINE)
 DASHES: tuple[Any, ...] = ("-", "--", "-.", ":", (0, (5, 1)), (0, (1, 1)), (0, (4, 1, 1, 1, 1, 1)))
+RING = "#9FB4C4"  # contour lines
+# What an explorer shows in their place, in a dark theme.
+IN_THE_DARK = {BLACK: "#EEEEEE", "#FFFFFF": "#111111", BLUE: "#4DAFEA", RED: "#FF8A3D", GREEN: "#2CC79C"}
+IN_THE_DARK |= {INDIGO: "#9B8CF0", WINE: "#E0709F", RING: "#4D6373", "#DDDDDD": "#555555"}
 HEAT = colormaps["viridis_r"].resampled(14).with_extremes(bad="#DDDDDD")
 SIZE = (8.0, 3.3)  # inches, at 100 pixels each: it fits beside JupyterLab's file list in 1,280 pixels
 MARK_LAYER = 4  # stars lie above paths
@@ -64,7 +69,8 @@ def axes(figure: Figure, columns: int = 1, rows: int = 1, **sharing: Any) -> Any
     grid = figure.subplots(rows, columns, **sharing)
     for ax in figure.axes:
         ax.spines[["top", "right"]].set_visible(False)
-        ax.tick_params(labelsize=9)
+        ax.spines[["bottom", "left"]].set_color(GREY)
+        ax.tick_params(labelsize=9, color=GREY, which="both")
         ax.title.set_fontsize(10.5)
     return grid
 
@@ -82,7 +88,7 @@ def show(alt: str) -> None:
     from IPython.display import Image, display
 
     figure, png = plt.gcf(), io.BytesIO()
-    figure.savefig(png, format="png", dpi=150, facecolor="white")
+    figure.savefig(png, format="png", dpi=150, facecolor=figure.get_facecolor())
     plt.close(figure)
     display(Image(png.getvalue(), width=round(100 * figure.get_figwidth()), alt=alt))
 
@@ -93,7 +99,7 @@ def label(ax: Axes, title: str, x: str = "", y: str = "", **limits: Any) -> None
     ax.set(xlabel=x or ax.get_xlabel(), ylabel=y or ax.get_ylabel(), **limits)
 
 
-def legend(ax: Axes, entries: dict[str, dict[str, Any]] | None = None) -> None:
+def legend(ax: Axes, entries: Mapping[str, Any] | None = None) -> None:
     """A key below the whole figure, where it hides nothing: to `entries`, or to the lines labelled in ax."""
     lines: Sequence[Any] = [Line2D([], [], label=name, **style) for name, style in (entries or {}).items()]
     lines = lines or ax.get_legend_handles_labels()[0]
@@ -134,10 +140,15 @@ def contours(
     if finite.size and np.ptp(finite) > 0:
         # Levels that share out the area evenly show a narrow valley and a wide plain equally well.
         heights_drawn = levels or np.unique(np.quantile(finite, np.linspace(0.06, 0.97, 12) ** 2))
-        style: dict[str, Any] = {"colors": "#BBBBBB", "linewidths": 0.8, "linestyles": "-"}
-        rings = ax.contour(w1, w2, np.ma.masked_invalid(z), heights_drawn, **style)
+        z = np.ma.masked_invalid(z)
+        # Lower ground is a deeper blue. The tint is see-through, so it suits a dark page too.
+        tints = [(SKY, 0.45 * depth**1.5) for depth in np.linspace(1, 0.1, len(heights_drawn))]
+        ax.contourf(
+            w1, w2, z, [min(finite.min(), heights_drawn[0]) - np.ptp(finite), *heights_drawn], colors=tints
+        )
+        rings = ax.contour(w1, w2, z, heights_drawn, colors=RING, linewidths=0.7, linestyles="-")
         if levels:
-            ax.clabel(rings, colors=BLACK, fontsize=8)
+            ax.clabel(rings, colors=BLACK, fontsize=8, fmt="%g")
     ax.set(xlabel="w₁", ylabel="w₂", xlim=xlim, ylim=ylim)
     if minimum is not None:
         star(ax, *np.transpose(minimum))
@@ -190,12 +201,34 @@ def dot(ax: Axes, x: Any, y: Any, color: str = BLACK, **style: Any) -> None:
     _line(ax, np.ravel(x), np.ravel(y), mark(color) | {"markersize": 7, "zorder": 5}, style)
 
 
+def series(ax: Axes, x: Any, y: Any, **style: Any) -> None:
+    """A line. Like a dot or a path, it leaves an arrowhead at the edge if it goes off fixed axes."""
+    _line(ax, np.ravel(x), np.ravel(y), {"color": BLUE}, style)
+
+
 def _line(ax: Axes, x: Array, y: Array, usual: dict[str, Any], chosen: dict[str, Any]) -> None:
     style = usual | normalize_kwargs(chosen, Line2D)
     if ax.get_autoscalex_on() or ax.get_autoscaley_on():
         ax.plot(x, y, **style)
     else:  # twice as quick, when the axes need not make room for it
         ax.add_artist(Line2D(x, y, **style))
+        _mark_edge(ax, x, y, style["color"], joined=style.get("linestyle") != "")
+
+
+def _mark_edge(ax: Axes, x: Array, y: Array, color: str, joined: bool) -> None:
+    """Point to what is out of view: every such dot, or the place where a line goes out for longest."""
+    (left, right), (bottom, top) = sorted(ax.get_xlim()), ax.get_ylim()
+    sides = np.select([y > top, y < bottom, x < left, x > right], [1, 2, 3, 4])
+    out = np.flatnonzero(sides)
+    if joined and len(out):
+        spells = np.split(out, np.flatnonzero(np.diff(out) > 1) + 1)
+        out = max(spells, key=len)[:1]
+    for side in set(sides[out]):
+        i = out[sides[out] == side]
+        head: dict[str, Any] = mark(color, " ^v<>"[side]) | {"markersize": 6, "zorder": 6}
+        ax.add_artist(Line2D(np.clip(x[i], left, right), np.clip(y[i], bottom, top), **head)).set_clip_on(
+            False
+        )
 
 
 def arrow(ax: Axes, tail: Any, vector: Any, color: str = BLACK) -> None:
@@ -215,9 +248,10 @@ def path(ax: Axes, trace: Trace, upto: int | None = None, marked: bool = True, *
     end = None if upto is None else upto + 1
     usual = {
         "color": style_of(trace.rule)["color"],
-        "linewidth": 1.2,
+        "linewidth": 1.3,
+        "solid_capstyle": "round",
         "marker": "o" if len(x) <= 130 else "",
-        "markersize": 3,
+        "markersize": 3.2,
     }
     _line(ax, x[:end], y[:end], usual, style)
     if marked:
@@ -238,6 +272,7 @@ def heat_map(ax: Axes, x: Any, y: Any, values: Array, name: str, limits: Window)
     """`values[j, i]` at (x[i], y[j]), on a log scale where light is low. Infinite values are grey."""
     edges = _edges(x, ax.xaxis.get_transform()), _edges(y, ax.yaxis.get_transform())
     mesh = ax.pcolormesh(*edges, np.ma.masked_invalid(values), cmap=HEAT, norm=LogNorm(*limits, clip=True))
+    mesh.set_rasterized(True)  # as SVG, thousands of squares would be slow and show seams
     ax.figure.colorbar(mesh, ax=ax, label=name, pad=0.02).ax.tick_params(labelsize=9)
 
 
@@ -250,6 +285,7 @@ def _edges(centres: Any, scale: Transform) -> Array:
 def batch_axis(ax: Axes, sizes: Any) -> None:
     """Batch sizes along the bottom: evenly spaced by ratio, and written out in full."""
     ax.set(xscale="log", xlabel="batch size B")
+    sizes = sizes[:: -(-len(sizes) * len(ax.figure.axes) // 14)]  # more would touch
     ax.set_xticks(sizes, [f"{size:,.0f}" for size in sizes])
     ax.set_xticks([], minor=True)
 
@@ -265,10 +301,13 @@ def digits(row: Sequence[Axes], X: Any, captions: Sequence[str]) -> None:
 
 def valley(ax: Axes, kappa: float, degrees: float = 0) -> None:
     """The contours of `landscapes.valley`, as exact ellipses: quick enough to redraw as a slider moves."""
-    turn = np.append(np.linspace(0, 2 * np.pi, 91), np.nan)  # the NaN lifts the pen between ellipses
-    radii = np.array([0.5, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89])[:, None]
-    rings = np.array([(radii * np.cos(turn)).ravel(), (radii * np.sin(turn)).ravel() / np.sqrt(kappa)])
-    ax.plot(*rotation(degrees) @ rings, color="#BBBBBB", lw=0.8, zorder=1)
+    squash = Affine2D().scale(1, kappa**-0.5).rotate_deg(degrees)
+    rings = [Path.circle(radius=r).transformed(squash) for r in (0.5, 1, 2, 3, 5, 8, 13, 21, 34)]
+    ax.add_collection(
+        PathCollection(rings, facecolors=[(SKY, 0.04)], edgecolors=RING, linewidths=0.7, zorder=1),
+        autolim=False,
+    )
+    ax.update_datalim([(-4, -2), (4, 2)])
     star(ax, 0, 0)
 
 

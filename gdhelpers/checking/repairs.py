@@ -1,0 +1,122 @@
+"""Find the cause of a wrong answer by mending it: a slip is named only if undoing it makes the answer right."""
+
+import ast
+import inspect
+import io
+import textwrap
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
+from functools import partial
+from itertools import islice, permutations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gdhelpers.checking import slips
+from gdhelpers.checking.limits import Endless, line_limit
+
+_MOST_EDITS = 12_000
+_NOT_VALUES = (ast.Yield, ast.YieldFrom, ast.Slice, ast.Starred, ast.Lambda, ast.JoinedStr)
+
+
+class Repair(NamedTuple):
+    message: str
+    line: str  # the learner's line that holds the slip. It is empty if whole lines were moved or added
+
+
+def definition_of(answer: Any) -> ast.FunctionDef | None:
+    try:
+        tree = ast.parse(textwrap.dedent(inspect.getsource(answer))).body[0]
+    except (OSError, TypeError, SyntaxError):
+        return None
+    return tree if isinstance(tree, ast.FunctionDef) and inspect.isfunction(answer) else None
+
+
+def unused_arguments(answer: Any) -> list[str]:
+    if not (tree := definition_of(answer)):
+        return []
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    return [argument.arg for argument in tree.args.args if argument.arg not in used]
+
+
+def find_repair(answer: Any, is_right: Callable[[Any], bool], lines_only: bool = False) -> Repair | None:
+    if not (tree := definition_of(answer)):
+        return None
+    tree.decorator_list = []
+    # A copy of the notebook's names, so that no trial can rebind one.
+    scope = {"np": np} | answer.__globals__ | dict(inspect.getclosurevars(answer).nonlocals)
+    module = ast.Module([tree], [])
+    with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        for repair in islice(_edits(tree, lines_only), _MOST_EDITS):
+            try:
+                made: dict[str, Any] = {}
+                exec(compile(ast.fix_missing_locations(module), "<trial>", "exec"), scope, made)
+                with line_limit(5000):
+                    if is_right(made[tree.name]):
+                        return repair
+            except (Exception, SystemExit, Endless):
+                continue
+    return None
+
+
+def _edits(tree: ast.FunctionDef, lines_only: bool) -> Iterator[Repair]:
+    """Make each edit in the tree itself, and undo it before the next."""
+    every_name = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    stored = [node.id for node in every_name if isinstance(node.ctx, ast.Store) and node.id != "_"]
+    names = list(dict.fromkeys([*(argument.arg for argument in tree.args.args), *stored]))
+
+    for parent in list(ast.walk(tree)):
+        for field in ("body", "orelse"):
+            if isinstance(block := getattr(parent, field, None), list) and block:
+                for new, message in slips.in_a_block(block, names):
+                    setattr(parent, field, new)
+                    yield Repair(message, "")
+                setattr(parent, field, block)
+    if lines_only:
+        return
+
+    places = [place for line in tree.body for place in _expressions(line, line)]
+    for slip in slips.IN_AN_EXPRESSION:
+        for put, node, line in places:
+            for new, message in list(slip(node, names)):
+                put(new)
+                yield Repair(message, line)
+            put(node)
+        if slip is slips.wrong_name:
+            yield from _renamings(every_name, names)
+
+
+def _renamings(nodes: list[ast.Name], names: list[str]) -> Iterator[Repair]:
+    """One name for another, all the way through."""
+    originals = [node.id for node in nodes]
+    strangers = [name for name in dict.fromkeys(originals) if name not in names]
+    changes = [({a: b}, f"You use `{a}` where `{b}` belongs.") for a in names + strangers for b in names]
+    changes += [({a: b, b: a}, f"`{a}` and `{b}` are swapped.") for a, b in permutations(names, 2) if a < b]
+    for change, message in changes:
+        for node, name in zip(nodes, originals, strict=True):
+            node.id = change.get(name, name)
+        yield Repair(message, "")
+    for node, name in zip(nodes, originals, strict=True):
+        node.id = name
+
+
+def _expressions(parent: ast.AST, line: ast.AST) -> Iterator[tuple[Callable[[Any], None], ast.expr, str]]:
+    """Each value that the code works out, outermost first, with a way to put another in its place."""
+    line = parent if isinstance(parent, ast.stmt) else line
+    for field, value in ast.iter_fields(parent):
+        holder: Any = value if isinstance(value, list) else vars(parent)
+        for key in range(len(value)) if holder is value else [field]:
+            if not isinstance(node := holder[key], ast.AST):
+                continue
+            is_value = isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store)
+            if is_value and field != "func" and not isinstance(node, _NOT_VALUES) and _stands_alone(node):
+                yield partial(holder.__setitem__, key), node, ast.unparse(line).splitlines()[0]
+            if not isinstance(node, ast.JoinedStr):
+                yield from _expressions(node, line)
+
+
+def _stands_alone(node: Any) -> bool:
+    """Not a module's name, nor an index such as the `:, 0` of `X[:, 0]`."""
+    parts = getattr(node, "elts", [])
+    return ast.unparse(node) not in ("np", "math") and not any(isinstance(part, ast.Slice) for part in parts)

@@ -1,0 +1,54 @@
+"""The numbers in the prose of 06_batch_stochastic_minibatch.ipynb, against what the notebook computes."""
+
+from pytest import approx
+
+LESSON = "batch_stochastic_minibatch"
+
+
+def test_cutting_the_data_into_batches(says, move):
+    says(
+        "The two curves are then the same, and the price settles on {}.",
+        move("pulling_rows", size=12, step=24).path[-1],
+    )
+
+
+def test_a_thousand_receipts(says, move):
+    end, bold = move("three_paths", seen=2000), move("three_paths", seen=2000, lr=0.005)
+    says(
+        "Batch makes {}, mini-batch {} and stochastic {}.",
+        end.Batch[0],
+        end["Mini-batch"][0],
+        end.Stochastic[0],
+    )
+    says(
+        "Their losses are {}, {} and {}, so stochastic is still ahead.",
+        end.Batch[1],
+        end["Mini-batch"][1],
+        end.Stochastic[1],
+    )
+    says("Batch and mini-batch get further, and mini-batch now wins, with {}.", bold["Mini-batch"][1])
+    says("Stochastic jitters much more, and ends at {}.", bold.Stochastic[1])
+    says("A rate of 0.005 ends {} above it.", move("batch_dial", size=50, lr=0.005).excess)
+    assert all(move("batch_dial", size=50, lr=0.005, seed=seed).excess < 0.1 for seed in range(5))
+
+
+def test_the_race(nb, says):
+    for seed in range(5):
+        runs = [nb.train(size, lr, seed) for _, size, lr in nb.methods]
+        assert all(path[-1] == approx([4, 2], abs=0.06) and epochs < 100 for path, epochs in runs)
+        assert len(runs[0][0]) < len(runs[1][0]) < len(runs[2][0])
+        after_three_epochs = [nb.stall.loss(path[3 * (len(path) - 1) // epochs]) for path, epochs in runs]
+        assert after_three_epochs[0] > 10 and max(after_three_epochs[1:]) < 1.2
+    says("Batch descent reads all the data {} times.", nb.receipts_needed(100_000, 0.008) / 100_000)
+    says(
+        "Mini-batch descent is done after about {}% of one pass.",
+        100 * nb.receipts_needed(50, 0.003) / 100_000,
+    )
+
+
+def test_optional_why_shuffle(nb, says):
+    says("Shuffled, the loss settles near {}.", nb.losses_in_order(True)[-1])
+    says(
+        "Sorted, the last batches of each epoch all pull the prices up, and leave a loss of about {}.",
+        nb.losses_in_order(False)[-1],
+    )
