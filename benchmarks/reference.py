@@ -1,4 +1,4 @@
-"""The reference scene, in each peer: contours with a 300-step path, and a loss curve, at 900 × 360."""
+"""The reference scene, in ipympl: contours with a 300-step path, and a loss curve, at 900 × 360."""
 
 from typing import Any
 
@@ -9,8 +9,8 @@ import numpy as np
 from gdhelpers._inputs import Array
 
 
-def _slider() -> widgets.FloatSlider:
-    return widgets.FloatSlider(value=0.02, min=0.001, max=0.09, step=0.001)
+def _slider() -> widgets.IntSlider:
+    return widgets.IntSlider(value=20, min=1, max=90)  # the rate, in thousandths
 
 
 def _run(lr: float) -> tuple[Array, Array]:
@@ -29,29 +29,15 @@ def _figure(lr: float) -> tuple[Any, Any, Any]:
     return figure, left.plot(*path.T, ".-")[0], right.plot(losses)[0]
 
 
-def label() -> widgets.Widget:
-    slider, text = _slider(), widgets.Label("0")
-    slider.observe(lambda change: setattr(text, "value", f"{change.new:.3f}"), "value")
-    return widgets.VBox([slider, text])
-
-
-def interact() -> widgets.Widget:
-    def draw(lr: float) -> None:
-        _figure(lr)
-        plt.show()
-
-    return widgets.interactive(draw, lr=_slider())
-
-
 def ipympl() -> widgets.Widget:
     """Used as its documentation advises: make the figure once, then change the lines' data."""
     plt.switch_backend("module://ipympl.backend_nbagg")
     slider = _slider()
     with plt.ioff():
-        figure, path_line, loss_line = _figure(slider.value)
+        figure, path_line, loss_line = _figure(slider.value / 1000)
 
     def update(change: Any) -> None:
-        path, losses = _run(change.new)
+        path, losses = _run(change.new / 1000)
         path_line.set_data(*path.T)
         loss_line.set_ydata(losses)
         figure.canvas.draw_idle()

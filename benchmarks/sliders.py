@@ -1,106 +1,128 @@
-"""From a key press on a slider to the browser's first frame with the new picture."""
+"""Key presses, drags and playback in JupyterLab: on this machine, and across a 100 ms round trip."""
 
+import os
 import random
 import time
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-import nbformat
 from playwright.sync_api import Locator, Page
 
 from scripts import browser
 
 SCENE = Path(__file__).with_name("reference.py").read_text(encoding="utf-8")
+PRESSES = 24  # for each explorer, shared among its sliders
 
-# The wait for a screen refresh spreads single times over 17 ms. A median of 60 is good to about 1 ms.
-PRESSES = 60
-
-# Arms one measurement. A new picture is an <img> that has loaded, a canvas drawn on, or a label.
+# Arms one measurement: from a key press to the first screen refresh with a new picture, ours or ipympl's.
 ARM = """output => { window.measured = new Promise(resolve => {
     let pressed;
     addEventListener('keydown', event => pressed = event.timeStamp, {capture: true, once: true});
     const canvas = CanvasRenderingContext2D.prototype, drawImage = canvas.drawImage;
-    const labels = new MutationObserver(done);
+    const sheet = output.querySelector('.gd-sheet'), frames = new MutationObserver(done);
     function done() {
         canvas.drawImage = drawImage;
-        output.removeEventListener('load', done, true);
-        labels.disconnect();
+        frames.disconnect();
         requestAnimationFrame(() => resolve(performance.now() - pressed));
     }
-    if (output.querySelector('canvas'))
-        canvas.drawImage = function (...all) { drawImage.apply(this, all); done(); };
-    else if (output.querySelector('img'))
-        output.addEventListener('load', done, true);
-    else
-        labels.observe(output.querySelector('.widget-vbox > .widget-label'), {childList: true});
-    setTimeout(() => resolve(null), 3000);
+    if (sheet) frames.observe(sheet, {attributeFilter: ['data-at']});
+    else canvas.drawImage = function (...all) { drawImage.apply(this, all); done(); };
 }) }"""
+
+# Logs when the controls take new values, and when a frame goes into the page.
+WATCH = """sheet => {
+    window.watcher?.disconnect();
+    window.log = {wanted: [], at: []};
+    window.watcher = new MutationObserver(() => Object.entries(log).forEach(([name, list]) => {
+        if (list.at(-1)?.[0] !== sheet.dataset[name]) list.push([sheet.dataset[name], performance.now()]);
+    }));
+    watcher.observe(sheet, {attributeFilter: ['data-at', 'data-wanted']});
+}"""
 
 
 def presses(page: Page, output: Locator, handle: Locator, count: int) -> list[float]:
-    """Milliseconds for each press, walking the slider one way until it has to turn."""
-    output.evaluate("output => output.scrollIntoView({block: 'center'})")
-    page.wait_for_timeout(300)
+    """Milliseconds for each press. The slider goes one way only, so no value has been shown before."""
+    now, high = (round(float(handle.get_attribute(f"aria-value{end}") or 0)) for end in ("now", "max"))
+    key, room = ("ArrowRight", high - now) if high - now >= now else ("ArrowLeft", now)
     handle.focus()
-    times: list[float] = []
-    key = "ArrowRight"
-    while len(times) < count + 1:
-        now, low, high = (handle.get_attribute(f"aria-value{end}") for end in ("now", "min", "max"))
-        key = "ArrowLeft" if now == high else "ArrowRight" if now == low else key
+    page.wait_for_timeout(300)  # from the click on a slider to the first key
+    times = []
+    for _ in range(min(count, room)):
         output.evaluate(ARM)
-        page.wait_for_timeout(random.uniform(40, 57))  # at rest, and at any phase of the screen's refresh
+        page.wait_for_timeout(random.uniform(40, 57))  # at any phase of the screen's refresh
         page.keyboard.down(key)
         time.sleep(0.07)  # leave the processor to Jupyter while it works
         page.keyboard.up(key)
-        if (taken := page.evaluate("window.measured")) is not None:  # None: this notch drew the same picture
-            times.append(taken)
-    return times[1:]
+        times.append(page.evaluate("window.measured"))
+    return times
 
 
-def time_explorer(page: Page, explorer: Locator) -> tuple[float, float]:
-    """The median over all its sliders, and the median of its slowest one."""
-    handles = explorer.locator(".noUi-handle").all()
-    times = [presses(page, explorer, handle, PRESSES // len(handles)) for handle in handles]
-    return median(sum(times, [])), max(map(median, times))
+def drag(page: Page, explorer: Locator) -> float:
+    """In a steady drag, the median wait from each move until the picture has caught up with it."""
+    (x, y), box = browser.centre(explorer.locator(".gd-handle").first), explorer.locator(".gd-panel").first.bounding_box()
+    assert box
+    far = [box[side] + box[size] * (0.9 if at < box[side] + box[size] / 2 else 0.1) for at, side, size in [(x, "x", "width"), (y, "y", "height")]]
+    page.mouse.move(x, y)
+    page.mouse.down()
+    explorer.locator(".gd-sheet").evaluate(WATCH)
+    for i in range(1, 41):  # the browser takes one move for each screen refresh
+        page.mouse.move(x + (far[0] - x) * i / 40, y + (far[1] - y) * i / 40)
+    page.wait_for_timeout(500)
+    page.mouse.up()
+    log = page.evaluate("log")
+    order = {at: i for i, (at, _) in enumerate(log["wanted"])}
+    return median(
+        max(0, min(shown for at, shown in log["at"] if order.get(at, -1) >= i) - moved)
+        for i, (_, moved) in enumerate(log["wanted"])
+    )
 
 
-def time_peer(page: Page) -> float:
-    """The median for the page's last slider."""
-    output = page.locator(".jp-OutputArea-output:has(.noUi-handle)").last
-    return median(presses(page, output, output.locator(".noUi-handle"), PRESSES))
+def play(page: Page, explorer: Locator) -> int:
+    """How many frames two seconds of playback skip."""
+    button = explorer.locator(".gd-foot button")
+    button.click()
+    explorer.locator(".gd-sheet").evaluate(WATCH)
+    page.wait_for_timeout(2000)
+    if "Pause" in button.inner_text():
+        button.click()
+    shown = [sum(map(int, at.split(","))) for at, _ in page.evaluate("log.at")]
+    assert len(shown) > 1, "it did not play"
+    return sum(max(0, after - before - 1) for before, after in pairwise(shown))
+
+
+def measure(jupyter: browser.Jupyter) -> None:
+    with jupyter.open_scratch("ipympl", SCENE, "ipympl()") as page:
+        browser.run_all(page)
+        page.wait_for_timeout(2000)
+        output = page.locator(".jp-OutputArea-output:has(.noUi-handle)")
+        peer = median(presses(page, output, output.locator(".noUi-handle"), 60))
+    keys, drags, skipped = [], [], []
+    for lesson in sorted(jupyter.root.glob(os.environ.get("LESSONS", "[0-9][0-9]") + "_*.ipynb")):
+        with jupyter.open(lesson.name) as page:
+            browser.run_all(page)
+            page.wait_for_timeout(1000)
+            for n, explorer in enumerate(browser.explorers_on(page), start=1):
+                page.mouse.move(0, 0)
+                explorer.evaluate("part => part.scrollIntoView({block: 'center'})")
+                handles = explorer.locator(".noUi-handle").all()
+                keys.append(median(t for h in handles for t in presses(page, explorer, h, PRESSES // len(handles))))
+                figures = f"key {keys[-1]:.1f} ms"
+                if explorer.locator(".gd-handle").count():
+                    drags.append(drag(page, explorer))
+                    figures += f", drag {drags[-1]:.1f} ms"
+                if explorer.locator(".gd-foot button").is_visible():
+                    skipped.append(play(page, explorer))
+                print(f"{lesson.stem} #{n}: {figures}", flush=True)
+    print(f"{len(keys)} explorers: typical {median(keys):.1f} ms, slowest {max(keys):.1f} ms")
+    print(f"ipympl: {peer:.1f} ms, {peer / max(keys):.1f}x the slowest")
+    print(f"{len(drags)} drags: typical {median(drags):.1f} ms, slowest {max(drags):.1f} ms")
+    print(f"{len(skipped)} playbacks skipped {sum(skipped)} frames", flush=True)
 
 
 def main() -> None:
-    peers, ours, floors, sizes = {}, [], [], []
     with browser.jupyter(whole_page=False) as jupyter:
-        lessons = sorted(jupyter.root.glob("*.ipynb"))
-        for peer in ("label", "ipympl", "interact"):
-            with jupyter.open_scratch(peer, SCENE, f"{peer}()") as page:
-                browser.run_all(page)
-                page.wait_for_timeout(2000)
-                peers[peer] = time_peer(page)
-                print(f"{peer}: {peers[peer]:.1f} ms", flush=True)
-        for lesson in lessons:
-            # A long page slows every widget, so the floor is measured there too, in this scratch copy.
-            notebook = nbformat.read(lesson, as_version=4)
-            notebook.cells.append(nbformat.v4.new_code_cell(f"{SCENE}\nlabel()"))
-            nbformat.write(notebook, lesson)
-            with jupyter.open(lesson.name) as page:
-                browser.run_all(page)
-                page.wait_for_timeout(1000)
-                floor = time_peer(page)
-                for n, explorer in enumerate(browser.explorers_on(page), start=1):
-                    overall, slowest = time_explorer(page, explorer)
-                    size = explorer.locator(".widget-image").evaluate("image => image.src.length") / 1000
-                    ours.append(overall)
-                    floors.append(floor)
-                    sizes.append(size)
-                    figures = f"{overall:.1f} ms (slowest slider {slowest:.1f}, label {floor:.1f})"
-                    print(f"{lesson.stem} #{n}: {figures}, {size:.0f} kB", flush=True)
-    print(f"\n{len(ours)} explorers. Largest frame: {max(sizes):.0f} kB")
-    print(
-        f"typical: {median(ours):.1f} ms, {median(ours) / peers['label']:.2f}x a label in an empty notebook"
-    )
-    print(f"and {median(ours) / median(floors):.2f}x a label in the lessons ({median(floors):.1f} ms)")
-    ratios = ", ".join(f"{peer} takes {peers[peer] / max(ours):.2f}x" for peer in ("ipympl", "interact"))
-    print(f"slowest: {max(ours):.1f} ms; {ratios}")
+        print("On this machine")
+        measure(jupyter)
+        with jupyter.far_away() as far:
+            print("\nAcross a 100 ms round trip")
+            measure(far)

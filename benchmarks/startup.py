@@ -31,7 +31,7 @@ def main() -> None:
     for name, seconds in zip(IMPORTS, times, strict=True):
         print(f"import {name}: {1000 * seconds:.0f} ms, {seconds / times[0]:.2f}x")
 
-    for path in sorted(NOTEBOOKS.glob("*.ipynb")):
+    for path in sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb")):
         notebook = nbformat.read(path, as_version=4)
         notebook.cells.append(nbformat.v4.new_code_cell(PEAK_MEMORY))
         began = time.perf_counter()

@@ -1,6 +1,7 @@
 """The course's data. The real sets come with scikit-learn; docs/sources.md credits them."""
 
 import io
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,6 +62,13 @@ def digits(seed: int = 0) -> Split:
     centre = X[parts[0]].mean(axis=0)  # from the training rows alone, so the others stay unseen
     train, validation, test = ((X[rows] - centre, y[rows]) for rows in parts)
     return Split(train, validation, test, centre)
+
+
+def one_epoch(X: Array, y: Array, batch_size: int, rng: np.random.Generator) -> Iterator[Rows]:
+    order = rng.permutation(len(y))  # one shuffle for both, so that each row keeps its target
+    for first in range(0, len(y), batch_size):
+        rows = order[first : first + batch_size]
+        yield X[rows], y[rows]
 
 
 def standardise(X: Any, like: Any = None) -> Any:

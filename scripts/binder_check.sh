@@ -35,4 +35,4 @@ python -m pip list | grep -E '^(gdhelpers|ipykernel|ipywidgets|jupyterlab|matplo
 
 echo "== Every notebook, then every lesson in JupyterLab"
 python -m pip install --quiet nbval playwright pytest pytest-xdist
-CI=true taskset --cpu-list 0 python -m pytest -q notebooks tests/test_browser.py::TestLab
+CI=true taskset --cpu-list 0 python -m pytest -q notebooks tests/browser/test_{lessons,engine}.py::TestLab

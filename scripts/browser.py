@@ -10,13 +10,15 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 from scripts.refresh import NOTEBOOKS
+from scripts.relay import delayed
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -33,8 +35,8 @@ class Jupyter:
     token: str
 
     @contextmanager
-    def open(self, name: str) -> Iterator[Page]:
-        window = self.browser.new_context(viewport={"width": 1280, "height": 900})
+    def open(self, name: str, **screen: Any) -> Iterator[Page]:
+        window = self.browser.new_context(viewport={"width": 1280, "height": 800}, **screen)
         page = window.new_page()
         try:
             connected: list[bool] = []  # until the kernel has answered, Run All would do nothing
@@ -57,12 +59,18 @@ class Jupyter:
                 window.request.delete(f"{sessions}/{session['id']}", headers=headers)
             window.close()
 
-    def open_scratch(self, name: str, *sources: str) -> AbstractContextManager[Page]:
+    @contextmanager
+    def far_away(self, round_trip: float = 0.1) -> Iterator["Jupyter"]:
+        """The same server, through a slow network."""
+        with delayed(self.address, round_trip) as address:
+            yield replace(self, address=address)
+
+    def open_scratch(self, name: str, *sources: str, **screen: Any) -> AbstractContextManager[Page]:
         """Open a new notebook with these code cells."""
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         cells = [nbformat.v4.new_code_cell(source) for source in sources]
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), self.root / f"{name}.ipynb")
-        return self.open(f"{name}.ipynb")
+        return self.open(f"{name}.ipynb", **screen)
 
 
 @contextmanager
@@ -110,15 +118,23 @@ def _wait_for(server: subprocess.Popen[bytes], home: Path) -> str:
     raise RuntimeError(f"Jupyter did not start:\n{(home / 'log').read_text(encoding='utf-8')}")
 
 
+def choose(page: Page, menu: str, command: str) -> None:
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(f'.lm-Menu-item[data-command="{command}"]').click()
+
+
 def run_all(page: Page) -> None:
     """Choose Run All Cells, and wait until the last cell has finished."""
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
-    page.locator(
-        ".jp-OutputArea-output.jupyter-widgets, .jp-OutputArea-output .jupyter-widgets"
-    ).first.wait_for(state="attached", timeout=60_000)
+    choose(page, "Run", "runmenu:run-all")
+    page.locator(".jp-OutputArea-output .jupyter-widgets").first.wait_for(state="attached", timeout=60_000)
     expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=180_000)
 
 
 def explorers_on(page: Page) -> list[Locator]:
-    return page.locator(".jp-OutputArea-output:has(.widget-image)").all()
+    return page.locator(".gd-explorer").all()
+
+
+def centre(part: Locator) -> tuple[float, float]:
+    box = part.bounding_box()
+    assert box
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

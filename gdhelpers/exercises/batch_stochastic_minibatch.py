@@ -1,23 +1,13 @@
 """Batch, stochastic and mini-batch descent."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
 from gdhelpers._display import written
 from gdhelpers._inputs import Array
 from gdhelpers.checking.forms import Case, Exercise, WrongForm, as_numbers, call, yielded
-
-Batches = Iterator[tuple[Array, Array]]
-
-
-def one_epoch(X: Array, y: Array, batch_size: int, rng: Generator) -> Batches:
-    order = rng.permutation(len(y))
-    for first in range(0, len(y), batch_size):
-        rows = order[first : first + batch_size]
-        yield X[rows], y[rows]
+from gdhelpers.data import one_epoch
 
 
 def _epoch(rows: int, size: int) -> Case:

@@ -59,7 +59,7 @@ EXERCISES = {
     ),
     "mse_slope": Exercise(
         solution=mse_slope,
-        moral="Every row has a say, and a row with a large x has a large one.",
+        moral="Every row pulls, and a row with a large x pulls hardest.",
         hints=[
             "Start with errors = w * x - y.",
             "One row's slope is 2 × its error × its x. Take the mean of those.",

@@ -12,22 +12,20 @@ def warm_then_decay(t: int, lr: float, warm: int, total: int) -> float:
 
 
 EXERCISES = {
-    "loss_after_a_shove": Exercise(
-        solution=29,
-        moral="We land at 3 or at 7, with losses of 9 and 49. The shove adds its own square, 4, to the 25.",
-        hints=["Where are the two places that you can land?", "Square each distance, then take the mean."],
+    "floor_at_double_rate": Exercise(
+        solution=6,
+        moral="The pull now removes 20%, and the shove adds 4 × 0.3 = 1.2. They balance at 6: twice the old 3.",
+        hints=[
+            "What does the pull remove now? And what does a shove that is twice as long add?",
+            "The floor is the loss of which the pull's share equals what the shove adds.",
+        ],
         mistakes=[
-            (
-                25,
-                "That is the loss at the average place. Find the loss at each of the two places, then average.",
-            ),
-            (58, "That is the two losses added. Take their mean."),
-            (49, "That is the unlucky shove alone. Average it with the lucky one."),
-            (9, "That is the lucky shove alone. Average it with the unlucky one."),
-            (27, "A shove adds its square to the loss, and not its length."),
-            (4, "That is what the shove adds. The question asks for the whole loss."),
-            (5, "That is the average distance. The loss is the distance squared."),
-            (26, "That is for a shove of 1. This one is 2."),
+            (3, "That is the old floor. A shove twice as long adds four times as much, and the pull only doubles."),
+            (12, "The shove does add four times as much. But the pull doubles too."),
+            (1.5, "You doubled the pull but not the shove, which now adds four times as much."),
+            (1.2, "That is what the shove now adds. At what loss does the pull remove that much?"),
+            (0.6, "A shove twice as long adds four times as much. Then divide that by the pull's share."),
+            (0.24, "Divide what the shove adds by the pull's share. You multiplied."),
         ],
     ),
     "batch_for_a_third": Exercise(
@@ -66,7 +64,7 @@ EXERCISES = {
     ),
     "warm_then_decay": Exercise(
         solution=warm_then_decay,
-        moral="To use it, pass lr=lambda t: warm_then_decay(t, 0.004, 50, 600) to gd.descend.",
+        moral="Many large networks are trained with just this schedule.",
         hints=[
             "Treat t < warm and the rest separately.",
             "After the warm-up, (total − t) / (total − warm) runs from 1 to 0.",

@@ -69,7 +69,7 @@ def pulling_rows(one_epoch: Callable[..., Any] | None = None) -> Explorer:
 
 
 def three_paths(line: LeastSquares) -> Explorer:
-    sizes = {"Batch": line.rows, "Mini-batch": 50, "Stochastic": 1}
+    sizes = {"Full-batch": line.rows, "Mini-batch": 50, "Stochastic": 1}
     rates = [1e-4, 2e-4, 3e-4, 5e-4, 7e-4, 1e-3, 1.5e-3, 2e-3, 3e-3, 4e-3, 5e-3]
     # All run now, since 2,000 single-row steps would make the slider lag.
     runs = {
@@ -82,7 +82,7 @@ def three_paths(line: LeastSquares) -> Explorer:
         panels, solution = plots.axes(figure, 3, sharey=True), line.solution
         for ax, (name, size) in zip(panels, sizes.items(), strict=True):
             plots.contours(ax, line, *_WINDOW, minimum=solution)
-            plots.label(ax, f"{name}: {size:,} row{'s' * (size > 1)} a step")
+            plots.label(ax, f"{name}: {counted(size, 'row')}")
             ax.label_outer()
 
         def frame(lr: float, seen: int) -> Report:
@@ -94,13 +94,13 @@ def three_paths(line: LeastSquares) -> Explorer:
                 plots.dot(ax, trace.path[made, 0], trace.path[made, 1], plots.RED, markersize=5)
                 numbers[name] = made, trace.losses[made]
                 reports.append(f"{name}: {counted(made, 'update')}, loss {trace.losses[made]:.3g}.")
-            return f"After {seen:,} examples:\n{' '.join(reports)}", numbers
+            return f"After {seen:,} receipts:\n{' '.join(reports)}", numbers
 
         return frame
 
     alt = "The paths of batch, mini-batch and stochastic descent after the same number of examples."
     rate = notches("learning rate η", rates, 0.002)
-    return Explorer(scene, alt, play="seen", lr=rate, seen=slider("examples read", 0, 2 * line.rows, 500, 50))
+    return Explorer(scene, alt, play="seen", lr=rate, seen=slider("receipts read", 0, 2 * line.rows, 500, 50))
 
 
 def batch_dial(line: LeastSquares) -> Explorer:
@@ -111,7 +111,7 @@ def batch_dial(line: LeastSquares) -> Explorer:
         plots.contours(left, line, *_WINDOW, minimum=line.solution)
         plots.label(left, "The path over two epochs. Drag its start")
         grab(left, "w1", "w2")
-        plots.label(right, "How near it gets", "examples seen", "loss above the minimum")
+        plots.label(right, "How near it gets", "receipts read", "loss above the minimum")
         right.set(yscale="log", xlim=(0, 2 * line.rows), ylim=(1e-4, 1e4))
 
         def frame(size: int, lr: float, seed: int, w1: float, w2: float) -> Report:

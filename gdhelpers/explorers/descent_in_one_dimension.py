@@ -57,7 +57,7 @@ def _regime(factor: float) -> str:
     if abs(factor) < 1e-9:
         return "One step lands on the minimum."
     if factor > 0:
-        return "It creeps in from one side."
+        return "It walks in from one side."
     if abs(factor + 1) < 1e-9:
         return "It bounces between two points for ever."
     if factor > -1:
@@ -101,7 +101,7 @@ def learning_rate() -> Explorer:
 def stopping() -> Explorer:
     def scene(figure: Figure) -> Frame:
         ax = plots.axes(figure)
-        plots.label(ax, "Two stopping rules watch the same run", "step", "loss", yscale="log")
+        plots.label(ax, "Two stopping tests watch the same run", "step", "loss", yscale="log")
         ax.set(xlim=(-2, 102), ylim=(1e-18, 1e3))
         marks = {
             "the loss barely changed": plots.mark(RED, "X"),

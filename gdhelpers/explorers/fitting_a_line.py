@@ -11,14 +11,14 @@ from gdhelpers.checking.verdicts import own_or_ours
 from gdhelpers.explorers import _stall
 from gdhelpers.live import Explorer, Frame, Report, grab, notches, slider
 from gdhelpers.optimizers import gradient_descent
-from gdhelpers.plots import BLUE, GREY, RED
+from gdhelpers.plots import BLUE, GREY
 
 
 def move_a_receipt() -> Explorer:
     def scene(figure: Figure) -> Frame:
         left, right = plots.axes(figure, 2)
         _stall.receipts_panel(left, _stall.FOUR[0], "Drag the line, or the ringed receipt")
-        plots.label(right, "The receipts decide the loss curve", "price per kilogram, w", "loss")
+        plots.label(right, "The receipts decide this curve", "price per kilogram, w", "loss")
         right.set(xlim=(-0.5, 8.5), ylim=(-9, 150))
         _stall.grab_line(left, "w")
         grab(left, "amount", "bill")

@@ -97,15 +97,16 @@ def gradient_cloud(line: LeastSquares) -> Explorer:
         each_row = np.array([line.gradient(places[place], [i]) for i in range(line.rows)])
         true, variance = each_row.mean(axis=0), each_row.var(axis=0).sum()
         spread = 3 * each_row.std(axis=0).max()
-        plots.label(left, "300 batches, 300 gradients", "slope along w₁", "slope along w₂")
+        plots.label(left, "300 batches, 300 gradients", "slope for the apples", "slope for the potatoes")
         left.set(xlim=true[0] + [-spread, spread], ylim=true[1] + [-spread, spread])
         right.loglog(sizes, variance / sizes, "--", color=GREY)
         plots.label(right, "The variance of the cloud", y="variance")
         plots.batch_axis(right, sizes[::2])
         grab(right, "size", lambda sizes: (sizes, variance / sizes))
         marks = {
-            "batches": plots.mark(BLUE),
-            "true gradient": plots.mark(RED, "X"),
+            "downhill": plots.mark(BLUE),
+            "uphill": plots.mark(RED, "^"),
+            "true gradient": plots.mark("black", "X"),
             "zero": plots.mark("black", "+"),
         }
         plots.legend(left, marks | {"one row's variance ÷ B": {"color": GREY, "linestyle": "--"}})
@@ -114,15 +115,17 @@ def gradient_cloud(line: LeastSquares) -> Explorer:
             batches = np.random.default_rng(0).integers(line.rows, size=(size, 300))
             cloud = each_row.take(batches, axis=0).mean(axis=0)
             measured = np.mean(np.sum((cloud - true) ** 2, axis=1))
-            plots.dot(left, cloud[:, 0], cloud[:, 1], BLUE, markersize=2)
-            plots.dot(left, true[0], true[1], RED, marker="X", markersize=9)
+            uphill = cloud @ true < 0
+            plots.dot(left, cloud[~uphill, 0], cloud[~uphill, 1], BLUE, markersize=2)
+            plots.dot(left, cloud[uphill, 0], cloud[uphill, 1], RED, marker="^", markersize=3)
+            plots.dot(left, true[0], true[1], marker="X", markersize=9)
             plots.dot(left, 0, 0, marker="+", markersize=12)
             plots.dot(right, size, measured, BLUE)
             return (
-                f"The true gradient has length {np.linalg.norm(true):.3g}, and a batch misses it by about "
+                f"The true gradient is ({true[0]:.3g}, {true[1]:.3g}), and a batch typically misses it by "
                 f"{np.sqrt(measured):.3g}. "
-                f"A step would set off uphill for {np.mean(cloud @ true < 0):.0%} of batches."
-            ), {"miss": np.sqrt(measured), "uphill": np.mean(cloud @ true < 0)}
+                f"A step would set off uphill for {uphill.mean():.0%} of batches."
+            ), {"miss": np.sqrt(measured), "uphill": uphill.mean()}
 
         return frame
 

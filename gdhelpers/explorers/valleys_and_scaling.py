@@ -120,7 +120,6 @@ def change_the_units(standardise: Callable[..., Any] | None = None) -> Explorer:
     kg, paid = np.array([4.0, 5, 6, 7, 8]), np.array([27.0, 29, 34, 37, 43])
     features = {
         "kilograms": kg,
-        "grams": 1000 * kg,
         "kilograms − their mean": kg - kg.mean(),
         "standardised": np.ravel(scale(kg[:, None].copy())),
     }
@@ -133,11 +132,10 @@ def change_the_units(standardise: Callable[..., Any] | None = None) -> Explorer:
         edge, middle = 0.15 * np.ptp(x), best / 2
         plots.label(left, "The same receipts", f"apples, in {units}".replace("in stan", "stan"), "coins paid")
         left.set(xlim=(x.min() - edge, x.max() + edge), ylim=(-2, 52))
-        half = np.full(2, 0.9 * abs(best).max()) if steep < 1e3 else 0.9 * abs(best)
+        half = np.full(2, 0.9 * abs(best).max())
         across, up = zip(middle - half, middle + half, strict=True)
         plots.contours(right, problem, across, up, minimum=best)
-        plots.label(right, "make a different valley", "the apples' weight", "the intercept")
-        right.set_aspect("equal" if steep < 1e3 else "auto")  # in grams there would be nothing to see
+        plots.label(right, "make a different valley", "w₁, for the apples", "w₂, the intercept", aspect="equal")
         plots.legend(left, _stall.KEY | {"lowest loss": plots.mark("k", "*")})
 
         def frame(step: int) -> Report:

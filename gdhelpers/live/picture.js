@@ -54,6 +54,7 @@ async function render({ model, el }) {
 
   function update() {
     const at = now(), frame = have(at);
+    sheet.dataset.wanted = at;
     if (frame) show(frame);
     sheet.classList.toggle("gd-stale", !frame && !held);
     placeHandles(at);

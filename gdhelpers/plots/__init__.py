@@ -268,6 +268,19 @@ def losses(ax: Axes, trace: Trace, upto: int | None = None, above: float = 0, **
     _line(ax, trace.steps[:end], values, style_of(trace.rule), style)
 
 
+def costs(runs: Sequence[tuple[str, Array, int, float]]) -> None:
+    """Start a figure of loss against three kinds of cost. A run is its name, losses, rows read and seconds."""
+    row = panels(3, sharey=True)
+    for i, (name, curve, rows, seconds) in enumerate(runs):
+        share = np.arange(1, len(curve)) / (len(curve) - 1)  # all of a run's updates cost the same
+        for ax, total in zip(row, (len(curve) - 1, rows, seconds), strict=True):
+            ax.loglog(share * total, curve[1:], label=name, **nth_style(i))
+    label(row[0], "Counting updates", "updates", "loss")
+    label(row[1], "Counting receipts", "receipts read")
+    label(row[2], "Counting time", "seconds")
+    legend(row[0])
+
+
 def heat_map(ax: Axes, x: Any, y: Any, values: Array, name: str, limits: Window) -> None:
     """`values[j, i]` at (x[i], y[j]), on a log scale where light is low. Infinite values are grey."""
     edges = _edges(x, ax.xaxis.get_transform()), _edges(y, ax.yaxis.get_transform())

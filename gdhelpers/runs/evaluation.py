@@ -17,7 +17,7 @@ from gdhelpers._inputs import Array
 from gdhelpers.classifiers import Classifier, Network, Softmax, cross_entropy
 from gdhelpers.optimizers import Gradient
 from gdhelpers.problems import LeastSquares, Problem
-from gdhelpers.runs.batches import batches, shuffles
+from gdhelpers.runs.batches import batches
 
 CHUNK = 100_000  # numbers to work on at once: enough to keep numpy busy, few enough to stay in cache
 CALL = 10_000  # a call of a short numpy formula takes about as long as this much arithmetic
@@ -74,7 +74,9 @@ class Stacked(Plain):
             len(y) - len(y) % size,
             max(1, CHUNK // (2 * len(seeds) * size * X.shape[1])),
         )
-        for order in map(np.array, zip(*(shuffles(len(y), seed) for seed in seeds), strict=True)):
+        rngs = [np.random.default_rng(seed) for seed in seeds]
+        while True:
+            order = np.array([rng.permutation(len(y)) for rng in rngs])
             full = order[:, :in_full_batches].reshape(len(seeds), -1, size).swapaxes(0, 1)
             short = [order[None, :, in_full_batches:]] if in_full_batches < len(y) else []
             for rows in [full[i : i + at_once] for i in range(0, len(full), at_once)] + short:

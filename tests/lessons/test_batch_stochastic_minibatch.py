@@ -12,37 +12,46 @@ def test_cutting_the_data_into_batches(says, move):
     )
 
 
-def test_a_thousand_receipts(says, move):
+def test_a_thousand_receipts(nb, says, move):
     end, bold = move("three_paths", seen=2000), move("three_paths", seen=2000, lr=0.005)
+    says("So the best weights are near (4, 2), and leave a loss of about {}.", nb.stall.loss([4, 2]))
     says(
-        "Batch makes {}, mini-batch {} and stochastic {}.",
-        end.Batch[0],
+        "Full-batch makes {}, mini-batch {} and stochastic {}.",
+        end["Full-batch"][0],
         end["Mini-batch"][0],
         end.Stochastic[0],
     )
     says(
         "Their losses are {}, {} and {}, so stochastic is still ahead.",
-        end.Batch[1],
+        end["Full-batch"][1],
         end["Mini-batch"][1],
         end.Stochastic[1],
     )
-    says("Batch and mini-batch get further, and mini-batch now wins, with {}.", bold["Mini-batch"][1])
+    says("Full-batch and mini-batch get further, and mini-batch now wins, with {}.", bold["Mini-batch"][1])
     says("Stochastic jitters much more, and ends at {}.", bold.Stochastic[1])
     says("A rate of 0.005 ends {} above it.", move("batch_dial", size=50, lr=0.005).excess)
     assert all(move("batch_dial", size=50, lr=0.005, seed=seed).excess < 0.1 for seed in range(5))
 
 
 def test_the_race(nb, says):
+    says(
+        "Full-batch descent does not jitter, so it can go close to this valley's stability limit of {}.",
+        2 / nb.stall.curvatures()[-1],
+    )
     for seed in range(5):
-        runs = [nb.train(size, lr, seed) for _, size, lr in nb.methods]
+        runs = [nb.train(size, lr, seed) for size, lr in [(1000, 0.008), (50, 0.003), (1, 0.0001)]]
         assert all(path[-1] == approx([4, 2], abs=0.06) and epochs < 100 for path, epochs in runs)
         assert len(runs[0][0]) < len(runs[1][0]) < len(runs[2][0])
         after_three_epochs = [nb.stall.loss(path[3 * (len(path) - 1) // epochs]) for path, epochs in runs]
+        assert nb.stall.loss(nb.train(50, 0.003, seed)[0][20]) == approx(
+            nb.stall.loss(nb.train(1000, 0.003)[0][20]), rel=0.2
+        )
         assert after_three_epochs[0] > 10 and max(after_three_epochs[1:]) < 1.2
-    says("Batch descent reads all the data {} times.", nb.receipts_needed(100_000, 0.008) / 100_000)
     says(
-        "Mini-batch descent is done after about {}% of one pass.",
-        100 * nb.receipts_needed(50, 0.003) / 100_000,
+        "It has the prices, {} and {}, after reading {} receipts.",
+        nb.trace.path[-1, 0],
+        nb.trace.path[-1, 1],
+        nb.trace.examples[-1],
     )
 
 

@@ -41,10 +41,11 @@ def test_the_chain_rule(nb, says):
     says("| Error | 3 | {} | {} |", 3 * 5.01 - 12, 3 * 5.01 - 15)
     says("| Loss | {} | {} | {} |", nb.big_loss(5), nb.big_loss(5.01), nb.big_loss(5.01) - nb.big_loss(5))
     says(r"So the slope is $6 \times 3 = {}$.", nb.secant_slope(nb.big_loss, 5, 1e-7))
+    says("**Multiply the two:** 20 × 1 = {}.", nb.secant_slope(lambda w: 5 * (w - 1) ** 2, 3, 1e-7))
 
 
-def test_close_up_a_curve_is_a_line(says, move):
-    says("Both halves close in on a slope of {}.", move("zoom", power=1000).right)
+def test_optional_close_up_a_curve_is_a_line(says, move):
+    says("The slopes are then {} and {}.", move("zoom", power=100).left, move("zoom", power=100).right)
     says(
         "The left half has a slope of {} and the right half {}, however far you zoom.",
         move("zoom", shape="a corner", power=1000).left,

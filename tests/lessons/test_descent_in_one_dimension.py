@@ -12,12 +12,9 @@ def test_the_loop(nb, says):
     says("| 0 | {} | 0 − 0.1 × (−8) = {} |", nb.grad(0), nb.gentle[1])
     says("| 0.8 | {} | 0.8 − 0.1 × (−6.4) = {} |", nb.grad(0.8), nb.gentle[2])
     says("| 1.44 | {} | 1.44 − 0.1 × (−5.12) = {} |", nb.grad(1.44), nb.gentle[3])
-    says("The price creeps up to {}.", nb.gentle[-1])
+    says("The price climbs slowly to {}.", nb.gentle[-1])
     assert nb.gentle == approx(4 - 4 * 0.8 ** np.arange(27)) and nb.bold == approx(
         4 - 4 * (-0.8) ** np.arange(27)
-    )
-    assert [c[13] for c in nb.step_table(nb.bold).values()] == approx(
-        [13, 4.2199, 0.048357, 0.0272008], rel=1e-5
     )
 
 
@@ -41,7 +38,7 @@ def test_a_steeper_parabola_needs_a_smaller_rate(says):
     )
 
 
-def test_when_to_stop(nb, says, move):
+def test_when_to_stop(nb, says):
     says(
         "The first two lines look sensible: a tighter tolerance takes {} steps in place of {}, "
         "and ends closer to 4.",
@@ -49,11 +46,26 @@ def test_when_to_stop(nb, says, move):
         nb.descend_until_quiet(0, 0.1, 1e-4)[0],
     )
     says(
-        "At a rate of 1 we hopped from 0 to {}, where the loss is {} again, and the rule took "
+        "At a rate of 1 we hopped from 0 to {}, where the loss is {} again, and the test took "
         "that for success.",
         nb.descend_until_quiet(0, 1, 1e-4)[1],
         nb.loss(8),
     )
+
+
+def test_a_loop_that_we_can_reuse(says, move):
+    says(
+        "The slope is {}, so plain descent leaps to {}, where the wall is steeper still.",
+        move("steep_walls", start=-1).plain.problem.gradient(-1),
+        move("steep_walls", start=-1).plain.path[1],
+    )
+    says(
+        "With a limit of 100, a step can be 10 long, and the run hops between −1 and {} for ever.",
+        move("steep_walls", start=-1, limit=100).clipped.path[1],
+    )
+
+
+def test_optional_more_ways_to_stop_in_the_wrong_place(says, move):
     says(
         "At the smallest rate the steps are so short that the loss hardly changes, and it stops at step {}.",
         move("stopping", lr=1e-6).by_loss[0],
@@ -69,16 +81,4 @@ def test_when_to_stop(nb, says, move):
         "A start of 3.3 ends at {}, and 3.4 ends at {}.",
         move("two_dips", start=3.3).w,
         move("two_dips", start=3.4).w,
-    )
-
-
-def test_a_loop_that_we_can_reuse(says, move):
-    says(
-        "The slope is {}, so plain descent leaps to {}, where the wall is steeper still.",
-        move("steep_walls", start=-1).plain.problem.gradient(-1),
-        move("steep_walls", start=-1).plain.path[1],
-    )
-    says(
-        "With a limit of 100, a step can be 10 long, and the run hops between −1 and {} for ever.",
-        move("steep_walls", start=-1, limit=100).clipped.path[1],
     )

@@ -25,7 +25,7 @@ def test_the_data_decides_the_curve(says, move):
     )
 
 
-def test_every_receipt_has_a_say(nb, says, move):
+def test_every_receipt_pulls_on_the_line(nb, says, move):
     says("| 1 | {} | 2 × (−2) × 1 = −4 |", nb.errors[0])
     says("| 2 | {} | 2 × (−1) × 2 = −4 |", nb.errors[1])
     says("| 3 | {} | 2 × (−2) × 3 = −12 |", nb.errors[2])
@@ -64,6 +64,15 @@ def test_predict_a_new_bill(nb, says):
         "No receipt was for 2.5 kg, yet we can say that it should cost about {} coins.", nb.price * nb.new_kg
     )
     says("You should get about {} litres.", solved("fit_and_predict")(nb.km, nb.litres, 60, 0.0005, 50))
+    says(
+        "For the apples that was {}, but for these distances it is {}.",
+        2 * np.mean(nb.x**2),
+        2 * np.mean(nb.km**2),
+    )
+    says(
+        "So the stability limit is only {}, and the stall's rate of 0.02 would diverge.",
+        2 / gd.LeastSquares(nb.km, nb.litres).curvatures()[0],
+    )
 
 
 def test_optional_how_small_should_the_gap_be(says, move, notches):

@@ -47,18 +47,17 @@ def test_from_the_table_to_code(nb, says):
     says("| The ones: 1, 1, 1 | 1 × (−4) + 1 × (−6) + 1 × (−8) = {} |", nb.sums[1])
 
 
-def test_watch_both_weights_learn(nb, says, move):
-    line = gd.LeastSquares(nb.X, nb.y)
+def test_watch_both_weights_learn(says, move):
     says(
         "At 0.15 the run ends at a price of {} and a charge of {}.",
         move("learn_both", lr=0.15, step=150).w[0],
         move("learn_both", lr=0.15, step=150).w[1],
     )
-    says("Above {} it diverges.", 2 / line.curvatures()[-1])
 
 
-def test_a_whole_training_program(nb, says):
+def test_a_whole_training_program(nb, says, move):
     taxi = np.linalg.lstsq(np.column_stack([nb.km, nb.waits, np.ones(5)]), nb.fares)[0]
+    assert move("learn_both", lr=0.2, step=150).loss > 1e6
     says(
         "You should get very nearly {} coins.",
         solved("taxi_fare")(nb.km, nb.waits, nb.fares, 6, 2, 0.03, 3000),

@@ -10,13 +10,18 @@ LESSON = "noise_and_schedules"
 
 
 def test_hovering(says, move):
-    says("It falls from {} to {}, about half.", move("hovering").floor, move("hovering", lr=0.008).floor)
+    says(
+        "The price stays closer, and the floor falls from {} to {}, about half.",
+        move("hovering").floor,
+        move("hovering", lr=0.008).floor,
+    )
     says("It falls to {}, about half again.", move("hovering", size=2).floor)
     says("The floor is {}.", move("hovering", size=16).floor)
     assert abs(move("hovering", size=16).path[20] - move("hovering").best) < 0.25
 
 
 def test_why_a_larger_batch_shoves_less(says, move):
+    says("| Typical miss | 6 | {} | {} |", 18**0.5, 9**0.5)
     says(
         "It goes from {} to {} to {}.",
         move("gradient_cloud", size=4).miss,
@@ -28,7 +33,35 @@ def test_why_a_larger_batch_shoves_less(says, move):
     says("With 32 rows it is {}%.", 100 * move("gradient_cloud", size=32, place="near the minimum").uphill)
 
 
-def test_the_rate_divided_by_the_batch_size(nb, says):
+def test_schedules(nb, says, move):
+    plan = [solved("warm_then_decay")(t, 0.6, 3, 6) for t in range(8)]
+    high, low, decayed = (nb.average_curve(lr) for lr in (0.004, 0.0001, nb.decaying))
+    assert decayed[200] < low[200] / 100 and decayed[-200:].mean() < high[-200:].mean() / 30
+    assert high[-200:].mean() == approx(high[500:700].mean(), rel=0.2)
+    says(
+        "| Rate | {} | {} | {} | {} | {} | {} | {} | {} |",
+        plan[0],
+        plan[1],
+        plan[2],
+        plan[3],
+        plan[4],
+        plan[5],
+        plan[6],
+        plan[7],
+    )
+    says("A constant rate near 0.0005 ends {} above the minimum.", move("settling", lr=0.0005).excess)
+    says(
+        "Step decay from 0.004 ends at {}, with a little luck, and cosine at {}.",
+        move("settling", kind="step").excess,
+        move("settling", kind="cosine").excess,
+    )
+    says(
+        "The rate has faded before the run arrives, and it ends {} above the minimum.",
+        move("settling", kind="inverse time", lr=0.0005).excess,
+    )
+
+
+def test_optional_measuring_the_floor(nb, says):
     V = np.var([nb.stall.gradient(nb.stall.solution, [row]) for row in range(1000)], axis=0).sum()
     runs = gd.sweep(
         nb.stall,
@@ -61,34 +94,6 @@ def test_the_rate_divided_by_the_batch_size(nb, says):
             nb.hover(lr, B, seed) / (lr * V / (4 * B)) for lr, B in [(0.001, 4), (0.001, 16), (0.00025, 4)]
         ] == approx([1] * 3, abs=0.23)
         assert nb.hover(0.004, 1, seed) > 2 * 0.004 * V / 4
-
-
-def test_schedules(nb, says, move):
-    plan = [solved("warm_then_decay")(t, 0.6, 3, 6) for t in range(8)]
-    high, low, decayed = (nb.average_curve(lr) for lr in (0.004, 0.0001, nb.decaying))
-    assert decayed[200] < low[200] / 100 and decayed[-200:].mean() < high[-200:].mean() / 30
-    assert high[-200:].mean() == approx(high[500:700].mean(), rel=0.2)
-    says(
-        "| Rate | {} | {} | {} | {} | {} | {} | {} | {} |",
-        plan[0],
-        plan[1],
-        plan[2],
-        plan[3],
-        plan[4],
-        plan[5],
-        plan[6],
-        plan[7],
-    )
-    says("A constant rate near 0.0005 ends {} above the minimum.", move("settling", lr=0.0005).excess)
-    says(
-        "Step decay from 0.004 ends at {}, with a little luck, and cosine at {}.",
-        move("settling", kind="step").excess,
-        move("settling", kind="cosine").excess,
-    )
-    says(
-        "The rate has faded before the run arrives, and it ends {} above the minimum.",
-        move("settling", kind="inverse time", lr=0.0005).excess,
-    )
 
 
 def test_optional_when_not_to_settle(nb, says, move):

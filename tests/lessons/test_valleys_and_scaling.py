@@ -8,48 +8,32 @@ from tests.lesson import about
 LESSON = "valleys_and_scaling"
 
 
-def test_apples_and_potatoes(nb, says):
-    says("It finds the prices: {} and {}.", nb.trace.path[-1, 0], nb.trace.path[-1, 1])
-
-
-def test_steepest_is_not_shortest(says, move):
-    says(
-        "At {}° the two arrows line up, and the slope is {}.",
-        max(range(360), key=lambda a: move("direction", angle=a).slope),
-        move("direction", angle=37).slope,
-    )
-    says("At 127° the slope is {}.", move("direction", angle=127).slope)
-    says("At 217° the slope is {}.", move("direction", angle=217).slope)
-
-
-def test_two_directions_one_rate(nb, says, move):
+def test_two_directions_one_rate(says, move):
     def best(kappa):
         return min((move("narrow_valley", kappa=kappa, lr=i / 100).arrival, i / 100) for i in range(1, 25))
 
     says("A rate of 1 arrives at step {}.", move("narrow_valley", kappa=1, lr=1).arrival)
     says("A rate of {} takes {} steps.", best(10)[1], best(10)[0])
     says("A rate of {} takes {} steps.", best(30)[1], best(30)[0])
-    says("Our rate of 0.009 was close to the limit of {}, which explains the zig-zag.", 2 / nb.steep)
 
 
-def test_where_valleys_come_from(says, move):
+def test_where_valleys_come_from(says):
+    kg = np.array([4, 5, 6, 7, 8])
+    says("| Price + 1, and charge + 6 | 10, 11, 12, 13, 14 | {} |", np.mean((kg + 6) ** 2))
+    says("| Price + 1, and charge − 6 | −2, −1, 0, 1, 2 | {} |", np.mean((kg - 6) ** 2))
+
+
+def test_standardising(says, move):
+    kg = np.array([4, 5, 6, 7, 8])
     says(
         "To find it, square them (4, 1, 0, 1, 4), take the mean ({}), and take the square root ({}).",
-        np.var([4, 5, 6, 7, 8]),
-        np.std([4, 5, 6, 7, 8]),
+        np.var(kg),
+        np.std(kg),
     )
+    says("Dividing gives −1.41, −0.71, 0, {}, {}.", data.standardise(kg)[3, 0], data.standardise(kg)[4, 0])
     says(
-        "Dividing gives −1.41, −0.71, 0, {}, {}.",
-        data.standardise([4, 5, 6, 7, 8])[3, 0],
-        data.standardise([4, 5, 6, 7, 8])[4, 0],
-    )
-    says(
-        "The condition number is about {} in kilograms, and {} million in grams.",
+        "The condition number is {}, and after 40 steps the loss is still {}, where {} is possible.",
         move("change_the_units").kappa,
-        move("change_the_units", units="grams").kappa / 1e6,
-    )
-    says(
-        "The loss is still {}, where {} is possible.",
         move("change_the_units").loss,
         move("change_the_units").least,
     )
@@ -58,15 +42,28 @@ def test_where_valleys_come_from(says, move):
         move("change_the_units", units="kilograms − their mean").kappa,
         move("change_the_units", units="standardised").kappa,
     )
+    says(
+        "In kilograms, the best line has a price of {} and a charge of {}.",
+        move("change_the_units").best[0],
+        move("change_the_units").best[1],
+    )
+    says(
+        "Standardised, its weights are {} and {}:",
+        move("change_the_units", units="standardised").best[0],
+        move("change_the_units", units="standardised").best[1],
+    )
 
 
 def test_real_data(nb, says):
     says("These are real records of {} people with diabetes.", len(nb.progression))
     says(
-        "Standardising cut the condition number from {} million to about {}, and turned a "
-        "hopeless run into a good one.",
+        "Standardising cut the condition number from {} million to about {}.",
         np.linalg.cond(nb.raw.problem.X) ** 2 / 1e6,
         about(np.linalg.cond(nb.scaled.problem.X) ** 2, 0.02),
+    )
+    says(
+        "The standardised run needs {} steps to get as low as the raw run gets in 3,000.",
+        np.argmax(nb.scaled.losses < nb.raw.losses[-1]),
     )
 
 
@@ -87,3 +84,13 @@ def test_a_prediction_for_one_patient(nb, says):
         "The square root of the loss is the size of a typical miss, and that is {}.",
         nb.scaled.losses[-1] ** 0.5,
     )
+
+
+def test_optional_steepest_is_not_shortest(says, move):
+    says(
+        "At {}° the two arrows line up, and the slope is {}.",
+        max(range(360), key=lambda a: move("direction", angle=a).slope),
+        move("direction", angle=37).slope,
+    )
+    says("At 127° the slope is {}.", move("direction", angle=127).slope)
+    says("At 217° the slope is {}.", move("direction", angle=217).slope)
