@@ -80,8 +80,10 @@ def drag(page: Page, explorer: Locator) -> float:
 def play(page: Page, explorer: Locator) -> int:
     """How many frames two seconds of playback skip."""
     button = explorer.locator(".gd-foot button")
-    button.click()
+    explorer.locator(".noUi-handle").last.press("Home")
+    page.wait_for_timeout(400)
     explorer.locator(".gd-sheet").evaluate(WATCH)
+    button.click()
     page.wait_for_timeout(2000)
     if "Pause" in button.inner_text():
         button.click()

@@ -57,6 +57,7 @@ class Exercise:
     symptoms: Sequence[tuple[Any, str]] = ()  # the same, but several slips give each: used as a last resort
     variants: Sequence[tuple[Any, str]] = ()  # right answers that give other numbers, each with a remark
     given: Any = None  # the broken program that a repair starts from
+    unaided: bool = False  # one of the course's helpers would do the whole job, so none may be used
     tolerance: float = 1e-6  # relative
 
 

@@ -153,6 +153,8 @@ class _Trial:
                 f"This is the course's own {self.answer.__name__}, which an import has put in place of yours."
             )
             return Verdict("not attempted", f"{text} Run the cell that holds your own again.")
+        if self.exercise.unaided and (helper := _helper_used(self.answer)):
+            return Verdict("not attempted", f"That hands the job to the course's `{helper}`. Write it with numpy.")
         try:
             with line_limit(_MAX_LINES):
                 seen = self._results(self.answer)
@@ -250,10 +252,17 @@ def _outline(f: Callable[..., Any]) -> object:
     ]
 
 
+def _globals_read(f: Any) -> dict[str, Any]:
+    names = [i.argval for i in dis.get_instructions(f) if i.opname == "LOAD_GLOBAL"] if inspect.isfunction(f) else []
+    return {name: f.__globals__.get(name) for name in names}
+
+
+def _helper_used(f: Any) -> str:
+    modules = {name: value.__name__ for name, value in _globals_read(f).items() if inspect.ismodule(value)}
+    return next((name for name, module in modules.items() if module.startswith("gdhelpers")), "")
+
+
 def _borrowed(f: Any) -> str:
     """Say so if a function uses the notebook's own numbers and arrays in place of its arguments."""
-    if not inspect.isfunction(f):
-        return ""
-    names = dict.fromkeys(i.argval for i in dis.get_instructions(f) if i.opname == "LOAD_GLOBAL")
-    used = " and ".join(f"`{n}`" for n in names if isinstance(f.__globals__.get(n), (int, float, np.ndarray)))
+    used = " and ".join(f"`{n}`" for n, value in _globals_read(f).items() if isinstance(value, (int, float, np.ndarray)))
     return used and f"Your function reads {used} from the notebook, but the check brings its own data."

@@ -82,6 +82,7 @@ def epoch_loss(batch_losses: Array, batch_sizes: Array) -> float:
 EXERCISES = {
     "one_epoch": Exercise(
         solution=one_epoch,
+        unaided=True,
         moral="Every row is used once, in a fresh order, and still beside its own target.",
         hints=[
             "Shuffle the row numbers once, and use them for both X and y.",

@@ -94,6 +94,7 @@ EXERCISES = {
     ),
     "fit_and_predict": Exercise(
         solution=fit_and_predict,
+        unaided=True,
         moral="Data in, prediction out. Nothing in it knows whether x is apples or kilometres.",
         hints=[
             "Set w = 0. Then, in a loop, subtract lr times the slope from w.",

@@ -135,6 +135,7 @@ EXERCISES = {
     ),
     "taxi_fare": Exercise(
         solution=taxi_fare,
+        unaided=True,
         moral="That is a whole training program, from data to a prediction, and every line of it is yours.",
         hints=[
             "X = np.column_stack([km, waits, np.ones(len(km))]), and w = np.zeros(3).",

@@ -35,6 +35,7 @@ EXERCISES = {
     ),
     "standardise": Exercise(
         solution=standardise,
+        unaided=True,
         moral="Every column now has mean 0 and standard deviation 1, whatever its units were.",
         hints=["X.mean(axis=0) has one entry per column.", "numpy applies such a row to every row of X."],
         cases=[call("On 5 rows of 2 features", X)],
@@ -65,6 +66,7 @@ EXERCISES = {
     ),
     "predict_new": Exercise(
         solution=predict_new,
+        unaided=True,
         moral="The means and deviations are part of the model. Keep them with the weights.",
         hints=[
             "Standardise `row` with the mean and standard deviation of each column of X.",

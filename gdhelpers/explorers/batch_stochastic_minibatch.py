@@ -48,6 +48,7 @@ def pulling_rows(one_epoch: Callable[..., Any] | None = None) -> Explorer:
             *before, w, after = path
             _stall.line_on(left, x, y, w)
             right.plot(ws, _stall.loss_of(ws, x, y), **plots.nth_style(1))
+            plots.start(right, start, _stall.loss_of(start, kg, paid))
             plots.dot(right, before, _stall.loss_of(before, kg, paid), plots.BLUE, markersize=3)
             plots.dot(right, w, _stall.loss_of(w, kg, paid), plots.BLUE)
             return (

@@ -44,7 +44,7 @@ def move_a_receipt() -> Explorer:
 
     return Explorer(
         scene,
-        "A line through four receipts, one of which can be moved, beside the loss curve that they make.",
+        "A line through four receipts, one of which can be moved, beside the parabola that they make.",
         amount=slider("receipt: kg", 0.25, 4.75, 3, 0.25),
         bill=slider("receipt: paid", 0, 26, 11),
         w=slider("price w", 0, 8, 3, 0.1),
@@ -57,7 +57,7 @@ def fit_the_line(mse_slope: Callable[..., Any] | None = None) -> Explorer:
     def walk(start: float, lr: float) -> list[float]:
         return [start, *gradient_descent(lambda w: slope(w, *np.array(_stall.FOUR)), start, [lr] * 20)]
 
-    alt = "A line learns the price from four receipts, while its point goes down the loss curve."
+    alt = "A line learns the price from four receipts, while its point goes down a parabola."
     return _stall.learning_line(
         _stall.FOUR, walk, 20, alt, whose, lr=slider("learning rate η", 0.01, 0.15, 0.02, 0.01)
     )
@@ -88,5 +88,5 @@ def difference_error() -> Explorer:
 
         return frame
 
-    alt = "The errors of two slope estimates fall and then rise again as the gap shrinks."
+    alt = "The errors of two ways to measure a slope, as the gap shrinks."
     return Explorer(scene, alt, h=notches("gap h", gaps[::-1].tolist(), gaps[-3], digits=1))

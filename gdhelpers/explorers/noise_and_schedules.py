@@ -99,6 +99,7 @@ def gradient_cloud(line: LeastSquares) -> Explorer:
         spread = 3 * each_row.std(axis=0).max()
         plots.label(left, "300 batches, 300 gradients", "slope for the apples", "slope for the potatoes")
         left.set(xlim=true[0] + [-spread, spread], ylim=true[1] + [-spread, spread])
+        left.axline((0, 0), (-true[1], true[0]), color=GREY, linestyle=":", lw=1)
         right.loglog(sizes, variance / sizes, "--", color=GREY)
         plots.label(right, "The variance of the cloud", y="variance")
         plots.batch_axis(right, sizes[::2])

@@ -32,7 +32,7 @@ def guess_the_price() -> Explorer:
 
         return frame
 
-    alt = "A line through four receipts, beside the point that it makes on a curve of the loss at each price."
+    alt = "A line through four receipts, beside the point that it makes on the U-shaped curve of the loss at each price."
     return Explorer(scene, alt, w=slider("price w", 0, 8, 2, 0.1))
 
 
@@ -42,6 +42,6 @@ def watch_it_learn() -> Explorer:
         _stall.FOUR,
         lambda start, lr: descend(line, gradient_descent, start, lr, steps=20).path,
         20,
-        "Step by step a line swings onto four receipts, while its point goes down the loss curve.",
+        "Step by step a line swings onto four receipts, while its point goes down a U-shaped curve.",
         lr=notches("learning rate", [0.002, 0.005, 0.01, 0.02, 0.04, 0.06, 0.1, 0.12, 0.14], 0.02),
     )

@@ -110,7 +110,12 @@ async function render({ model, el }) {
   let moving = false;
   function move(notches) {
     moving = true; // two controls that move together ask for one frame
-    for (const [i, notch] of notches) controls[i].set("index", notch);
+    for (const [i, notch] of notches) {
+      // A slider would report each notch to Python, ahead of our requests. It is told once, at the end.
+      controls[i].save_changes = () => {};
+      controls[i].set("index", notch);
+      delete controls[i].save_changes;
+    }
     moving = false;
     update();
   }

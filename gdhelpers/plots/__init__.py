@@ -117,7 +117,7 @@ def curve(ax: Axes, problem: Problem, window: Window, shape: tuple[int, ...] = (
 
 
 def heights(
-    problem: Problem, xlim: Window, ylim: Window, points: int = 90, shape: tuple[int, ...] = (2,)
+    problem: Problem, xlim: Window, ylim: Window, points: int = 140, shape: tuple[int, ...] = (2,)
 ) -> tuple[Array, Array, Array]:
     """A grid over two weights, and the loss at each of its points."""
     settings.check_problem(problem)
@@ -179,7 +179,7 @@ def surface(panel: Axes, problem: Problem, xlim: Window, ylim: Window) -> Any:
     """Replace a panel with the loss over two weights in 3-D, and return the new one."""
     ax: Any = panel.figure.add_subplot(panel.get_subplotspec(), projection="3d")
     panel.remove()
-    ax.plot_surface(*heights(problem, xlim, ylim, 30), cmap=HEAT, edgecolor="white", linewidth=0.2)
+    ax.plot_surface(*heights(problem, xlim, ylim, 30), cmap="Blues_r", edgecolor=RING, linewidth=0.2)
     ax.set(xlabel="w₁", ylabel="w₂", zlabel="loss")
     ax.tick_params(labelsize=8, pad=0)
     return ax

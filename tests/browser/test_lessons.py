@@ -50,6 +50,11 @@ def use(page, explorer):
     sheet = explorer.locator(".gd-sheet")
     explorer.evaluate("part => part.scrollIntoView({block: 'center'})")
     assert explorer.bounding_box()["height"] < 600
+    if (play := explorer.get_by_role("button", name="▶ Play")).count():
+        before = sheet.get_attribute("data-at")
+        play.click()
+        expect(sheet).not_to_have_attribute("data-at", before)
+        explorer.evaluate("part => /Pause/.test(part.innerText) && part.querySelector(`button`).click()")
     for slider in explorer.locator(".noUi-handle").all():
         at_top = slider.get_attribute("aria-valuenow") == slider.get_attribute("aria-valuemax")
         before = sheet.get_attribute("data-at")

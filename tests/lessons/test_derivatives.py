@@ -41,7 +41,7 @@ def test_the_chain_rule(nb, says):
     says("| Error | 3 | {} | {} |", 3 * 5.01 - 12, 3 * 5.01 - 15)
     says("| Loss | {} | {} | {} |", nb.big_loss(5), nb.big_loss(5.01), nb.big_loss(5.01) - nb.big_loss(5))
     says(r"So the slope is $6 \times 3 = {}$.", nb.secant_slope(nb.big_loss, 5, 1e-7))
-    says("**Multiply the two:** 20 × 1 = {}.", nb.secant_slope(lambda w: 5 * (w - 1) ** 2, 3, 1e-7))
+    says("**Multiply the two:** 20 × 3 = {}.", nb.secant_slope(lambda w: 5 * (3 * w - 1) ** 2, 1, 1e-7))
 
 
 def test_optional_close_up_a_curve_is_a_line(says, move):

@@ -20,7 +20,7 @@ def test_every_line_is_a_point_on_a_map(says, move):
     says("At (5, 5) it is {}.", move("line_and_map", w1=5, w2=5).loss)
 
 
-def test_one_slope_for_each_weight(nb, says, move):
+def test_one_slope_for_each_weight(nb, says):
     line = gd.LeastSquares(nb.X, nb.y)
     says("| 1 | {} | 2 × (−4) × 1 = −8 | 2 × (−4) × 1 = −8 |", nb.errors[0])
     says("| 2 | {} | 2 × (−6) × 2 = −24 | 2 × (−6) × 1 = −12 |", nb.errors[1])
@@ -30,16 +30,6 @@ def test_one_slope_for_each_weight(nb, says, move):
     says("the price becomes 2 − 0.03 × (−26.67) = {},", 2 - 0.03 * line.gradient([2, 1])[0])
     says("the charge becomes 1 − 0.03 × (−12) = {}.", 1 - 0.03 * line.gradient([2, 1])[1])
     says("That one step takes the loss from {} to {}.", line.loss([2, 1]), line.loss([2.8, 1.36]))
-    says(
-        "The gradient is ({}, {}), so the cut along $w_2$ is steeper.",
-        move("slices", w1=1, w2=1).gradient[0],
-        move("slices", w1=1, w2=1).gradient[1],
-    )
-    says(
-        "The point (1.5, 0.5) has the gradient ({}, {}).",
-        move("slices", w1=1.5).gradient[0],
-        move("slices", w1=1.5).gradient[1],
-    )
 
 
 def test_from_the_table_to_code(nb, says):
@@ -63,3 +53,16 @@ def test_a_whole_training_program(nb, says, move):
         solved("taxi_fare")(nb.km, nb.waits, nb.fares, 6, 2, 0.03, 3000),
     )
     says("It charges {} a kilometre, {} a minute, and a flat {}.", taxi[0], taxi[1], taxi[2])
+
+
+def test_optional_partial_derivatives_of_any_formula(says, move):
+    says(
+        "The gradient is ({}, {}), so the cut along $w_2$ is steeper.",
+        move("slices", w1=1, w2=1).gradient[0],
+        move("slices", w1=1, w2=1).gradient[1],
+    )
+    says(
+        "The point (1.5, 0.5) has the gradient ({}, {}).",
+        move("slices", w1=1.5).gradient[0],
+        move("slices", w1=1.5).gradient[1],
+    )

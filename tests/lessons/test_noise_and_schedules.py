@@ -21,7 +21,7 @@ def test_hovering(says, move):
 
 
 def test_why_a_larger_batch_shoves_less(says, move):
-    says("| Typical miss | 6 | {} | {} |", 18**0.5, 9**0.5)
+    says("| Typical miss, its square root | 6 | {} | {} | 1 |", 18**0.5, 9**0.5)
     says(
         "It goes from {} to {} to {}.",
         move("gradient_cloud", size=4).miss,
@@ -30,7 +30,7 @@ def test_why_a_larger_batch_shoves_less(says, move):
     )
     says("At the start, {}% of the time.", 100 * move("gradient_cloud", size=1).uphill)
     says("Near the minimum, {}%.", 100 * move("gradient_cloud", size=1, place="near the minimum").uphill)
-    says("With 32 rows it is {}%.", 100 * move("gradient_cloud", size=32, place="near the minimum").uphill)
+    says("With 16 rows it is {}%.", 100 * move("gradient_cloud", size=16, place="near the minimum").uphill)
 
 
 def test_schedules(nb, says, move):
@@ -50,11 +50,7 @@ def test_schedules(nb, says, move):
         plan[7],
     )
     says("A constant rate near 0.0005 ends {} above the minimum.", move("settling", lr=0.0005).excess)
-    says(
-        "Step decay from 0.004 ends at {}, with a little luck, and cosine at {}.",
-        move("settling", kind="step").excess,
-        move("settling", kind="cosine").excess,
-    )
+    says("Cosine from 0.004 ends at {}.", move("settling", kind="cosine").excess)
     says(
         "The rate has faded before the run arrives, and it ends {} above the minimum.",
         move("settling", kind="inverse time", lr=0.0005).excess,

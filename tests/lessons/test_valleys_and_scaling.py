@@ -19,8 +19,11 @@ def test_two_directions_one_rate(says, move):
 
 def test_where_valleys_come_from(says):
     kg = np.array([4, 5, 6, 7, 8])
-    says("| Price + 1, and charge + 6 | 10, 11, 12, 13, 14 | {} |", np.mean((kg + 6) ** 2))
-    says("| Price + 1, and charge − 6 | −2, −1, 0, 1, 2 | {} |", np.mean((kg - 6) ** 2))
+    says("| Price 1 too high | 4, 5, 6, 7, 8 | (16 + 25 + 36 + 49 + 64) / 5 = {} |", np.mean(kg**2))
+    says(
+        "| That, and the charge 6 too low | −2, −1, 0, 1, 2 | (4 + 1 + 0 + 1 + 4) / 5 = {} |",
+        np.mean((kg - 6) ** 2),
+    )
 
 
 def test_standardising(says, move):
