@@ -10,6 +10,7 @@ from scripts import browser
 
 RACE = "import os\nfrom gdhelpers import explorers\nprint(os.getpid())\nexplorers.race()"
 
+
 def main() -> None:
     with browser.jupyter() as jupyter, jupyter.open_scratch("race", RACE) as page:
         browser.run_all(page)

@@ -59,9 +59,15 @@ def presses(page: Page, output: Locator, handle: Locator, count: int) -> list[fl
 
 def drag(page: Page, explorer: Locator) -> float:
     """In a steady drag, the median wait from each move until the picture has caught up with it."""
-    (x, y), box = browser.centre(explorer.locator(".gd-handle").first), explorer.locator(".gd-panel").first.bounding_box()
+    (x, y), box = (
+        browser.centre(explorer.locator(".gd-handle").first),
+        explorer.locator(".gd-panel").first.bounding_box(),
+    )
     assert box
-    far = [box[side] + box[size] * (0.9 if at < box[side] + box[size] / 2 else 0.1) for at, side, size in [(x, "x", "width"), (y, "y", "height")]]
+    far = [
+        box[side] + box[size] * (0.9 if at < box[side] + box[size] / 2 else 0.1)
+        for at, side, size in [(x, "x", "width"), (y, "y", "height")]
+    ]
     page.mouse.move(x, y)
     page.mouse.down()
     explorer.locator(".gd-sheet").evaluate(WATCH)
@@ -107,7 +113,9 @@ def measure(jupyter: browser.Jupyter) -> None:
                 page.mouse.move(0, 0)
                 explorer.evaluate("part => part.scrollIntoView({block: 'center'})")
                 handles = explorer.locator(".noUi-handle").all()
-                keys.append(median(t for h in handles for t in presses(page, explorer, h, PRESSES // len(handles))))
+                keys.append(
+                    median(t for h in handles for t in presses(page, explorer, h, PRESSES // len(handles)))
+                )
                 figures = f"key {keys[-1]:.1f} ms"
                 if explorer.locator(".gd-handle").count():
                     drags.append(drag(page, explorer))

@@ -2,10 +2,14 @@
 
 import math
 import random
+from functools import partial, reduce
 
 import numpy as np
+from sklearn.metrics import mean_squared_error
+from sklearn.preprocessing import StandardScaler
 
 import gdhelpers as gd
+from gdhelpers import optimizers
 
 
 def until_flat(grad, w, lr, tol, max_steps):
@@ -76,7 +80,7 @@ def adam_with(correction):
             w = w - lr * factor * fading(seen, beta1) / (fading(np.square(seen), beta2) ** 0.5 + eps)
             yield w
 
-    return rule
+    return partial(rule)  # with no code to read, it is judged by its numbers alone
 
 
 def two_gradients(grad, w, rates, eps):
@@ -109,7 +113,36 @@ def slices(grad, w, lr, steps):
     return path
 
 
+def trained(X, y, lr, steps):
+    """Descent from zeros on least squares, in closed form."""
+    shrink = np.eye(X.shape[1]) - 2 * lr * X.T @ X / len(y)
+    best = np.linalg.lstsq(X, y)[0]
+    return best - np.linalg.matrix_power(shrink, steps) @ best
+
+
+def slope(f, w):
+    return gd.Function(f).gradient(w)
+
+
 RIGHT = {
+    "pear_loss": mean_squared_error([7], [5 * 2]),
+    "taxi_loss": mean_squared_error([4, 19], [3 * 2, 3 * 5]),
+    "chain_slope": slope(lambda w: (5 * w - 15) ** 2, 2),
+    "cube_slope": slope(lambda w: (2 * w + 1) ** 3, 1),
+    "halvings": lambda w, count: (w * 0.5**i for i in range(1, count + 1)),
+    "mean_absolute_error": lambda w, x, y: (
+        sum(math.fabs(w * a - b) for a, b in zip(x, y, strict=True)) / len(x)
+    ),
+    "mse_slope": lambda w, x, y: slope(lambda w: mean_squared_error(y, w * x), w),
+    "fit_and_predict": lambda x, y, new, lr, steps: trained(x[:, None], y, lr, steps) @ [new],
+    "delivery_slope": slope(lambda b: mean_squared_error([7, 11, 15], [3 + b, 6 + b, 9 + b]), 3),
+    "taxi_fare": lambda km, waits, y, a, b, *how: (
+        trained(np.array([km**0, waits, km]).T, y, *how) @ [1, b, a]
+    ),
+    "predict_new": lambda w, b, X, row: b + w @ StandardScaler().fit(X).transform([row])[0],
+    "price_after_two": (w := 1 - 0.1 * slope(lambda w: (2 * w - 6) ** 2, 1))
+    - 0.1 * slope(lambda w: (w - 3.6) ** 2, w),
+    "floor_at_double_rate": reduce(lambda loss, _: 0.8 * loss + 4 * 0.3, range(200), 0),
     "square_error": lambda a, b: a * a - 2 * a * b + b * b,
     "slope_at_2": gd.Function(lambda w: 3 * w**2 + 5 * w + 7).gradient(2),
     "step_downhill": lambda slope, w, stride: w - stride * np.sign(slope(w)),
@@ -154,13 +187,23 @@ WRONG = [
     ("mse_gradient", lambda w, X, y: 2 * (y - X @ w) @ X / len(X), "sign is flipped"),
     ("one_epoch", shuffles_a_table, "rows repeat"),
     ("one_epoch", lambda X, y, size, rng: batches(X, y[::-1], size, rng), "shuffled apart"),
-    ("momentum", resets, "forgets everything"),
-    ("momentum", lambda grad, w, rates, beta: w - next(rates) * grad(w), "does not yield"),
-    ("momentum", lambda grad, w, rates, beta: keras_momentum(grad, w, rates), "ignores beta"),
-    ("nesterov", keras_momentum, "ordinary momentum"),
+    (
+        "one_epoch",
+        lambda X, y, size, rng: ((X[None], y[None]) for X, y in batches(X, y, size, rng)),
+        "X[[rows]]",
+    ),
+    ("one_epoch", lambda X, y, size, rng: (pair[::-1] for pair in batches(X, y, size, rng)), "y before X"),
+    ("one_epoch", lambda X, y, size, rng: batches(X, y, 5, rng), "that you use batch_size"),
+    ("one_epoch", lambda X, y, size, rng: iter([*batches(X, y, size, rng)][: len(y) // size]), "short last"),
+    ("one_epoch", lambda X, y, size, rng: batches(X, y, size, np.random.default_rng(1)), "same shuffle"),
+    ("square_error", lambda a, b: str((a - b) ** 2), "gives text"),
+    ("momentum", resets, "`velocity = 0` is inside the loop"),
+    ("momentum", lambda grad, w, rates, beta: w - rates[0] * grad(w), "does not yield"),
+    ("momentum", lambda grad, w, rates, beta: optimizers.momentum(grad, w, rates), "ignores beta"),
+    ("nesterov", lambda grad, w, rates, beta: optimizers.momentum(grad, w, rates, beta), "ordinary momentum"),
     ("adagrad", two_gradients, "once a step"),
     ("adam", adam_with(lambda a, b, t: 1), "no bias correction"),
-    ("adam", adam_with(lambda a, b, t: (1 - b) ** 0.5 / (1 - a)), "correct by 1 − β"),
+    ("adam", adam_with(lambda a, b, t: (1 - b) ** 0.5 / (1 - a)), "1 − β at every step"),
     ("adam", adam_with(lambda a, b, t: 1 / (1 - a**t)), "Only m"),
     ("adam", adam_with(lambda a, b, t: (1 - a**t) / (1 - b**t) ** 0.5), "multiply"),
     ("record_path", slices, "not a copy"),

@@ -53,7 +53,9 @@ class Lesson:
                 name = re.findall(r"(?:explorers|gd)\.(\w+)\(", source)[-1]
                 self.explorers[f"{name} again" if name in self.explorers else name] = shown
         self.variables = SimpleNamespace(**variables)
-        self._first = {name: {k: c.value for k, c in e.controls.items()} for name, e in self.explorers.items()}
+        self._first = {
+            name: {k: c.value for k, c in e.controls.items()} for name, e in self.explorers.items()
+        }
 
     @staticmethod
     def _run(source, variables):

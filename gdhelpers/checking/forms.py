@@ -11,6 +11,7 @@ import numpy as np
 from gdhelpers import _inputs
 from gdhelpers._display import written
 from gdhelpers._inputs import Array
+from gdhelpers.checking.limits import outgrows
 from gdhelpers.optimizers import Gradient, Rates, Rule, Steps, Weights
 from gdhelpers.runs.stepping import Rates as RateSequence
 
@@ -21,6 +22,10 @@ class NotAttempted(Exception):
 
 class WrongForm(Exception):
     """The answer gave the wrong kind of thing. The message is for the learner."""
+
+
+class Mistake(WrongForm):
+    """The same, where the message already names the cause."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,8 @@ def as_numbers(value: Any) -> Array:
         raise WrongForm("Your function gave back None. Is a `return` missing, or the value after it?")
     if isinstance(value, Iterator):
         raise WrongForm("Your function yields its result. This one should `return` it.")
+    if isinstance(value, list | tuple) and outgrows(value, 100_000):
+        raise WrongForm("Your function gives a list that is far too long, or that holds itself.")
     try:
         if _inputs.as_array(value).dtype.kind in "US":
             raise WrongForm("Your function gives text. Return the number itself, with no str or quotes.")
@@ -92,7 +99,12 @@ def yielded(result: Any, most: int) -> Iterator[Any]:
 
 def call(label: str, *arguments: Any) -> Case:
     """Call the answer on copies of these arguments."""
-    return Case(label, lambda answer: answer(*deepcopy(arguments)))
+
+    def run(answer: Any) -> Any:
+        result = answer(*deepcopy(arguments))
+        return result.item() if isinstance(result, np.ndarray) and result.size == 1 else result
+
+    return Case(label, run)
 
 
 def lopsided(w: Array) -> Array:

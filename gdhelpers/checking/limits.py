@@ -1,9 +1,12 @@
 """Stop an answer whose loop never ends."""
 
+import math
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+
+import numpy as np
 
 from gdhelpers._display import is_learners
 
@@ -12,15 +15,32 @@ class Endless(BaseException):
     """Not an Exception, so that an answer's own `except` cannot swallow it."""
 
 
+def outgrows(value: Any, largest: float) -> bool:
+    """Whether this is, or holds, more than so many things. A list may even hold itself."""
+    if isinstance(value, int):
+        return abs(value) > largest
+    waiting, count = [value], 0
+    while waiting and count <= largest:
+        part = waiting.pop()
+        count += (
+            part.size if isinstance(part, np.ndarray) else len(part) if isinstance(part, list | tuple) else 0
+        )
+        waiting += part if isinstance(part, list | tuple) else ()
+    return count > largest
+
+
 @contextmanager
-def line_limit(most: int) -> Iterator[None]:
-    """Only the learner's own lines count. A library may run millions just to be imported."""
+def line_limit(most: int, largest: float = math.inf) -> Iterator[None]:
+    """Only the learner's own lines count. A library may run millions just to be imported.
+
+    A number or a list that keeps doubling would fill the memory within a few lines, so `largest` bounds those.
+    """
     lines = 0
 
-    def count(*_: Any) -> Any:
+    def count(frame: Any, *_: Any) -> Any:
         nonlocal lines
         lines += 1
-        if lines > most:
+        if lines > most or largest < math.inf and any(outgrows(v, largest) for v in frame.f_locals.values()):
             raise Endless
         return count
 

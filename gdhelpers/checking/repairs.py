@@ -8,12 +8,12 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from functools import partial
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdhelpers.checking import slips
+from gdhelpers.checking import lines, slips
 from gdhelpers.checking.limits import Endless, line_limit
 
 _MOST_EDITS = 12_000
@@ -33,11 +33,12 @@ def definition_of(answer: Any) -> ast.FunctionDef | None:
     return tree if isinstance(tree, ast.FunctionDef) and inspect.isfunction(answer) else None
 
 
-def unused_arguments(answer: Any) -> list[str]:
+def unused_names(answer: Any) -> list[str]:
     if not (tree := definition_of(answer)):
         return []
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    return [argument.arg for argument in tree.args.args if argument.arg not in used]
+    used = slips.names_in([tree], ast.Load)
+    stored = slips.names_in([node for node in ast.walk(tree) if isinstance(node, ast.Assign)], ast.Store)
+    return [name for name in [*(argument.arg for argument in tree.args.args), *stored] if name not in used]
 
 
 def find_repair(answer: Any, is_right: Callable[[Any], bool], lines_only: bool = False) -> Repair | None:
@@ -52,7 +53,7 @@ def find_repair(answer: Any, is_right: Callable[[Any], bool], lines_only: bool =
             try:
                 made: dict[str, Any] = {}
                 exec(compile(ast.fix_missing_locations(module), "<trial>", "exec"), scope, made)
-                with line_limit(5000):
+                with line_limit(3000, largest=2000):
                     if is_right(made[tree.name]):
                         return repair
             except (Exception, SystemExit, Endless):
@@ -62,20 +63,13 @@ def find_repair(answer: Any, is_right: Callable[[Any], bool], lines_only: bool =
 
 def _edits(tree: ast.FunctionDef, lines_only: bool) -> Iterator[Repair]:
     """Make each edit in the tree itself, and undo it before the next."""
-    every_name = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
-    stored = [node.id for node in every_name if isinstance(node.ctx, ast.Store) and node.id != "_"]
-    names = list(dict.fromkeys([*(argument.arg for argument in tree.args.args), *stored]))
+    arguments = [argument.arg for argument in tree.args.args]
+    names = [name for name in dict.fromkeys(arguments + slips.names_in([tree], ast.Store)) if name != "_"]
 
-    for parent in list(ast.walk(tree)):
-        for field in ("body", "orelse"):
-            if isinstance(block := getattr(parent, field, None), list) and block:
-                for new, message in slips.in_a_block(block, names):
-                    setattr(parent, field, new)
-                    yield Repair(message, "")
-                setattr(parent, field, block)
+    yield from _block_edits(tree, lambda block: lines.misplaced(block, names))
     if lines_only:
+        yield from _block_edits(tree, lines.idle_counter)
         return
-
     places = [place for line in tree.body for place in _expressions(line, line)]
     for slip in slips.IN_AN_EXPRESSION:
         for put, node, line in places:
@@ -84,7 +78,20 @@ def _edits(tree: ast.FunctionDef, lines_only: bool) -> Iterator[Repair]:
                 yield Repair(message, line)
             put(node)
         if slip is slips.wrong_name:
-            yield from _renamings(every_name, names)
+            yield from _renamings([node for node in ast.walk(tree) if isinstance(node, ast.Name)], names)
+            yield from _block_edits(tree, lines.idle_counter)
+            yield from _block_edits(tree, lambda block: lines.missing(block, names, arguments))
+
+
+def _block_edits(
+    tree: ast.FunctionDef, slip: Callable[[list[Any]], Iterator[slips.Edit]]
+) -> Iterator[Repair]:
+    for parent, field in product(list(ast.walk(tree)), ("body", "orelse")):
+        if isinstance(block := getattr(parent, field, None), list) and block:
+            for new, message in slip(block):
+                setattr(parent, field, new)
+                yield Repair(message, "")
+            setattr(parent, field, block)
 
 
 def _renamings(nodes: list[ast.Name], names: list[str]) -> Iterator[Repair]:

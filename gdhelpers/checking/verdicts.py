@@ -17,10 +17,10 @@ from gdhelpers import _inputs
 from gdhelpers._display import counted, describe, own_frames, written
 from gdhelpers._inputs import Array
 from gdhelpers.checking.crashes import cause_of
-from gdhelpers.checking.forms import Case, Exercise, NotAttempted, WrongForm
+from gdhelpers.checking.forms import Case, Exercise, Mistake, NotAttempted, WrongForm
 from gdhelpers.checking.limits import Endless, line_limit
 from gdhelpers.checking.notes import Note, Verdict
-from gdhelpers.checking.repairs import Repair, definition_of, find_repair, unused_arguments
+from gdhelpers.checking.repairs import Repair, definition_of, find_repair, unused_names
 
 _MAX_LINES = 1_000_000  # far more than any right answer runs
 _GAP = "Replace the ... with your answer, then run the cell again."
@@ -94,7 +94,10 @@ def _judge_number(exercise: Exercise, answer: Any) -> Verdict:
     if answer is ... or answer is None:
         return Verdict("not attempted", _GAP)
     if not _inputs.is_number(answer):
-        kinds: dict[type, str] = {str: " Quotes make it text.", tuple: " A comma makes two numbers: write 0.5 and 1000."}
+        kinds: dict[type, str] = {
+            str: " Quotes make it text.",
+            tuple: " A comma makes two numbers: write 0.5 and 1000.",
+        }
         return Verdict("wrong", f"The answer is one number, not {answer!r}.{kinds.get(type(answer), '')}")
     value, right = float(answer), exercise.solution
     if np.isclose(value, right, rtol=exercise.tolerance, atol=0):
@@ -154,7 +157,9 @@ class _Trial:
             )
             return Verdict("not attempted", f"{text} Run the cell that holds your own again.")
         if self.exercise.unaided and (helper := _helper_used(self.answer)):
-            return Verdict("not attempted", f"That hands the job to the course's `{helper}`. Write it with numpy.")
+            return Verdict(
+                "not attempted", f"That hands the job to the course's `{helper}`. Write it with numpy."
+            )
         try:
             with line_limit(_MAX_LINES):
                 seen = self._results(self.answer)
@@ -179,7 +184,7 @@ class _Trial:
         gap = tree and any(getattr(node, "value", 0) is ... for node in ast.walk(tree))
         if gap and not isinstance(error, WrongForm | Endless) and "ellipsis" in str(error):
             return Verdict("not attempted", "There is still a ... to replace.")
-        mended = _told(find_repair(self.answer, self.right_form))
+        mended = "" if isinstance(error, Mistake) else _told(find_repair(self.answer, self.right_form))
         if isinstance(error, WrongForm | Endless):
             status, facts = (
                 "wrong",
@@ -204,7 +209,7 @@ class _Trial:
             return _told(repair)
         if cause := known or self._acts_like(self.exercise.symptoms, seen):
             return cause
-        if unused := unused_arguments(self.answer):
+        if unused := unused_names(self.answer):
             return f"Your function never uses `{'` or `'.join(unused)}`."
         if all(a.shape == b.shape for a, b in zip(seen, right, strict=True)):
             ours, theirs = (np.concatenate([a.ravel() for a in results]) for results in (seen, right))
@@ -212,12 +217,23 @@ class _Trial:
             if not np.isfinite(ours).all():
                 return "It gives NaN or infinity. Look for a division by 0, or the root or log of a negative number."
             if len(ours) > 1 and self._same(ours, factor * theirs):
+                if factor < 0:
+                    return (
+                        f"The sign is flipped: every result is {written(factor, 3)} times what it should be."
+                    )
                 return f"Every result is {written(factor, 3)} times what it should be. Look for a lost or extra factor."
         return ""
 
     def _acts_like(self, mistakes: Sequence[tuple[Any, str]], seen: list[Array]) -> str:
-        """The message of a mistake that gives the answer's numbers in every case."""
-        return next((text for f, text in mistakes if all(map(self._same, seen, self._results(f)))), "")
+        """The message of a mistake that gives the answer's numbers, wherever all the right forms agree."""
+        first, *others = (results for results, _ in self.forms)
+        firm = [i for i in range(len(seen)) if all(self._same(first[i], other[i]) for other in others)]
+        if all(self._same(seen[i], first[i]) for i in firm):  # the fault shows only in the other cases
+            firm = list(range(len(seen)))
+        alike = (
+            text for f, text in mistakes if all(self._same(seen[i], self.cases[i].observe(f)) for i in firm)
+        )
+        return next(alike, "")
 
     def _first_difference(self, case: Case, got: Array, wanted: Array) -> str:
         if case.first_step is not None and got.shape[1:] == wanted.shape[1:] and got.ndim:
@@ -225,6 +241,8 @@ class _Trial:
                 if not self._same(ours, right):
                     both = f"yours gives {written(ours)}, but {written(right)} is right"
                     return f"{case.label}: at step {step} {both}."
+            if len(got) > len(wanted):
+                return f"{case.label}: yours keeps going, but it should stop after {len(wanted)} steps."
             return (
                 f"{case.label}: yours gives {counted(len(got), 'step')}, but there should be {len(wanted)}."
             )
@@ -253,7 +271,11 @@ def _outline(f: Callable[..., Any]) -> object:
 
 
 def _globals_read(f: Any) -> dict[str, Any]:
-    names = [i.argval for i in dis.get_instructions(f) if i.opname == "LOAD_GLOBAL"] if inspect.isfunction(f) else []
+    names = (
+        [i.argval for i in dis.get_instructions(f) if i.opname == "LOAD_GLOBAL"]
+        if inspect.isfunction(f)
+        else []
+    )
     return {name: f.__globals__.get(name) for name in names}
 
 
@@ -264,5 +286,7 @@ def _helper_used(f: Any) -> str:
 
 def _borrowed(f: Any) -> str:
     """Say so if a function uses the notebook's own numbers and arrays in place of its arguments."""
-    used = " and ".join(f"`{n}`" for n, value in _globals_read(f).items() if isinstance(value, (int, float, np.ndarray)))
+    used = " and ".join(
+        f"`{n}`" for n, value in _globals_read(f).items() if isinstance(value, (int, float, np.ndarray))
+    )
     return used and f"Your function reads {used} from the notebook, but the check brings its own data."

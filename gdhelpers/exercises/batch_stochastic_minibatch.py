@@ -6,7 +6,7 @@ import numpy as np
 
 from gdhelpers._display import written
 from gdhelpers._inputs import Array
-from gdhelpers.checking.forms import Case, Exercise, WrongForm, as_numbers, call, yielded
+from gdhelpers.checking.forms import Case, Exercise, Mistake, WrongForm, as_numbers, call, yielded
 from gdhelpers.data import one_epoch
 
 
@@ -42,7 +42,7 @@ def _epoch(rows: int, size: int) -> Case:
         }
         for message, found in faults.items():
             if found:
-                raise WrongForm(message)
+                raise (WrongForm if sizes != wanted else Mistake)(message)
         return 1
 
     return Case(f"On {rows} rows in batches of {size}", run)
@@ -71,7 +71,7 @@ def _rows_of(epoch: Any, rows: int) -> list[Array]:
             )
     numbers = np.concatenate([X[:, 0] for X, _ in pairs])
     if not np.array_equal(100 + numbers, np.concatenate([y for _, y in pairs])):
-        raise WrongForm("X and y are shuffled apart, so rows get the wrong targets. Use one order for both.")
+        raise Mistake("X and y are shuffled apart, so rows get the wrong targets. Use one order for both.")
     return [X[:, 0] for X, _ in pairs]
 
 
@@ -144,6 +144,10 @@ EXERCISES = {
             call("With losses 5 and 1, from 3 and 2 rows", np.array([5.0, 1]), np.array([3, 2])),
         ],
         mistakes=[
+            (
+                lambda losses, sizes: losses.sum(),
+                "That adds up the batches' means. Weight each by its size, and divide.",
+            ),
             (
                 lambda losses, sizes: np.mean(losses),
                 "A plain mean lets the short batch count as much as a full one.",

@@ -77,6 +77,8 @@ EXERCISES = {
         ],
         mistakes=[
             (75, "Trying every combination multiplies the choices; it does not add them."),
+            (270, "Every β₁ is tried with every β₂, so those multiply too: 3 × 3, and not 3 + 3."),
+            (20, "Trying every combination multiplies the choices, and the seeds too."),
             (81, "Each combination is run with 5 seeds."),
         ],
     ),

@@ -188,7 +188,7 @@ EXERCISES = {
             (lambda s, e, b: rates_used(lambda t: s(t // b), e, b), "That counts epochs. Count updates."),
             (
                 lambda s, e, b: rates_used(lambda t: s(t // b + t % b), e, b),
-                "Each earlier epoch made several updates.",
+                "Each earlier epoch made several updates. Multiply epoch by their number.",
             ),
             (
                 lambda s, e, b: rates_used(lambda t: s(t + 1), e, b),

@@ -54,6 +54,7 @@ EXERCISES = {
             (-5, "That is the error, or the two links added. The slope is 2 × the error × the kilograms."),
             (-20, "The error changes 5 times as fast as w. You multiplied by w itself."),
             (50, "The sign is flipped. The error is the prediction minus what was paid: 10 − 15."),
+            (-130, "The error is the predicted bill, 5 × 2, minus 15. You left out the kilograms."),
             (250, "The slope of e² is 2e, with no square left in it."),
         ],
     ),
@@ -86,6 +87,9 @@ EXERCISES = {
             call("With slope 2w − 8, at w = 1, stride 0.25", lambda w: 2 * w - 8, 1.0, 0.25),
             call("With slope 2w − 8, at w = 4, stride 0.5", lambda w: 2 * w - 8, 4.0, 0.5),
             call("With slope −w, at w = 0.25, stride 0.75", lambda w: -w, 0.25, 0.75),
+            call("With slope 2w + 6, at w = −1, stride 0.5", lambda w: 2 * w + 6, -1.0, 0.5),
+            call("With slope 2w − 8, at w = 5, stride 2", lambda w: 2 * w - 8, 5.0, 2.0),
+            call("With slope 2w − 8, at w = 3.5, stride 2", lambda w: 2 * w - 8, 3.5, 2.0),
         ],
         mistakes=[
             (

@@ -123,7 +123,7 @@ EXERCISES = {
     ),
     "clipped_descent": Exercise(
         solution=clipped_descent,
-        moral="Your rule has the course's form, so gd.descend can run it: pass limit= as an option.",
+        moral="Your rule has the course's form, so gd.descend can run it, as the next explorer does.",
         hints=[
             "Clip grad(w) before you multiply by lr.",
             "min(limit, g) caps it from above. Now cap it below.",
@@ -131,6 +131,7 @@ EXERCISES = {
         cases=[
             walk("With slope 3w − 6 and rate 0.3", [0.3] * 8, _slope, 6.0, limit=2.5),
             walk("With slope 3w − 6 and changing rates", [0.3, 0.5, 0.2, 0.4, 0.1], _slope, -1.0, limit=2.5),
+            walk("With slope 3w − 6 and rate 0.1", [0.1] * 3, _slope, 1.5, limit=4),
         ],
         symptoms=rule_symptoms(clipped_descent, has_state=False),
         mistakes=[

@@ -6,6 +6,7 @@ import numpy as np
 
 from gdhelpers._inputs import Array
 from gdhelpers.checking.forms import Exercise, call
+from gdhelpers.optimizers import gradient_descent
 
 _x, _y = np.array([1.0, 2.5, 4.0, 3.0, 0.5]), np.array([2.0, 9.0, 10.5, 11.0, 1.0])
 
@@ -28,18 +29,22 @@ def fit_and_predict(x: Array, y: Array, new_x: float, lr: float, steps: int) -> 
     return w * new_x
 
 
+def _down_the_loss(x: Array, y: Array, new_x: float, lr: float, steps: int) -> float:
+    return [*gradient_descent(lambda w: np.mean((w * x - y) ** 2), 0, [lr] * steps)][-1] * new_x
+
+
 _CASES = [call("With w = 3, on 5 rows", 3.0, _x, _y), call("With w = 3.5, on 3 rows", 3.5, _x[:3], _y[:3])]
 
 EXERCISES = {
     "mean_absolute_error": Exercise(
         solution=mean_absolute_error,
-        moral="It is in coins, where the squared error is in coins squared, so it is the easier one to report.",
+        moral="It reads simply as 'a typical miss, in coins', so it is a good one to report.",
         hints=["Make the array of errors first.", "abs(errors) drops every sign. Then take the mean."],
         cases=_CASES,
         mistakes=[
             (
                 lambda w, x, y: np.mean(w * x - y),
-                "Errors of opposite signs cancel. Take abs before the mean.",
+                "Errors of opposite signs cancel. Subtract first, and then take abs of each error.",
             ),
             (
                 lambda w, x, y: abs(np.mean(w * x - y)),
@@ -105,6 +110,7 @@ EXERCISES = {
             call("On 3 rows, 7 steps at rate 0.01, for new_x = 2.5", _x[:3], _y[:3], 2.5, 0.01, 7),
         ],
         mistakes=[
+            (_down_the_loss, "You subtract the loss itself. A step subtracts its slope."),
             (
                 lambda x, y, _, *a: fit_and_predict(x, y, 1, *a),
                 "That is the weight. Use it to predict for new_x.",

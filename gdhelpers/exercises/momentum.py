@@ -86,7 +86,7 @@ EXERCISES = {
         moral="√κ = 20, so β = (19/21)² ≈ 0.82, and each step multiplies the distance by about 0.905.",
         hints=["First find √κ.", "β is the square of (√κ − 1) / (√κ + 1)."],
         mistakes=[
-            (399 / 401, "You used κ where the formula has √κ, and left out the square."),
+            (4 / 21**2, "That is the best rate. The question asks for β."),
             ((21 / 19) ** 2, "The fraction is upside down. β must be below 1."),
             (19 / 21, "That is the factor by which the distance shrinks. β is its square."),
             ((399 / 401) ** 2, "You used κ where the formula has √κ."),

@@ -14,18 +14,25 @@ def warm_then_decay(t: int, lr: float, warm: int, total: int) -> float:
 EXERCISES = {
     "floor_at_double_rate": Exercise(
         solution=6,
-        moral="The pull now removes 20%, and the shove adds 4 × 0.3 = 1.2. They balance at 6: twice the old 3.",
+        tolerance=0.06,  # the share is 19% if it is worked out from the factor
+        moral="The true step now removes 20%, and the shove adds 4 × 0.3 = 1.2. They balance at 6: twice the old 3.",
         hints=[
-            "What does the pull remove now? And what does a shove that is twice as long add?",
-            "The floor is the loss of which the pull's share equals what the shove adds.",
+            "What does the true step remove now? And what does a shove that is twice as long add?",
+            "The floor is the loss of which the true step's share equals what the shove adds.",
         ],
         mistakes=[
-            (3, "That is the old floor. A shove twice as long adds four times as much, and the pull only doubles."),
-            (12, "The shove does add four times as much. But the pull doubles too."),
-            (1.5, "You doubled the pull but not the shove, which now adds four times as much."),
-            (1.2, "That is what the shove now adds. At what loss does the pull remove that much?"),
-            (0.6, "A shove twice as long adds four times as much. Then divide that by the pull's share."),
-            (0.24, "Divide what the shove adds by the pull's share. You multiplied."),
+            (
+                3,
+                "That is the old floor. A shove twice as long adds four times as much, and the true step only doubles.",
+            ),
+            (12, "The shove does add four times as much. But the true step doubles too."),
+            (1.5, "You doubled the true step but not the shove, which now adds four times as much."),
+            (1.2, "That is what the shove now adds. At what loss does the true step remove that much?"),
+            (
+                0.6,
+                "A shove twice as long adds four times as much. Then divide that by the true step's share.",
+            ),
+            (0.24, "Divide what the shove adds by the true step's share. You multiplied."),
         ],
     ),
     "batch_for_a_third": Exercise(
@@ -39,6 +46,10 @@ EXERCISES = {
             (
                 20 * 3**0.5,
                 "You took a root where a square belongs: a third of the miss needs 3² times the rows.",
+            ),
+            (
+                120,
+                "The rows go with the square: half the miss takes 2 × 2 times as many, and a third takes 3 × 3.",
             ),
             (80, "Four times the rows only halves the miss. You need a third."),
             (320, "Sixteen times the rows gives a quarter of the miss. You need a third."),

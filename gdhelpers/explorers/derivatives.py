@@ -76,7 +76,9 @@ def walk_downhill(step_downhill: Callable[..., Any] | None = None) -> Explorer:
             path.append(step(lambda w: 2 * w - 8, path[-1], stride))
         return path
 
-    alt = "A line swings towards one receipt in strides of a fixed length, as its point walks down a parabola."
+    alt = (
+        "A line swings towards one receipt in strides of a fixed length, as its point walks down a parabola."
+    )
     return _stall.learning_line(_stall.ONE, walk, 12, alt, whose, stride=slider("stride", 0.25, 2, 0.5, 0.25))
 
 

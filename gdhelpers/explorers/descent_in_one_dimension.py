@@ -85,7 +85,7 @@ def learning_rate() -> Explorer:
             plots.losses(right, trace, step)
             plots.dot(right, step, loss, RED)
             return (
-                f"Each step multiplies the distance by {factor:.2f}. {_regime(factor)}\n"
+                f"Each step multiplies the distance by {factor:.2f}. {_regime(factor) if start != 4 else 'But it is 0 already.'}\n"
                 f"After step {step}: w = {w:.4f}, loss = {loss:.3g}."
             ), {"path": trace.path, "losses": trace.losses}
 

@@ -1,7 +1,6 @@
 """Slopes and descent with two weights."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,6 @@ from gdhelpers.live import Explorer, Frame, Report, grab, notches, slider
 from gdhelpers.optimizers import gradient_descent
 from gdhelpers.plots import BLUE
 from gdhelpers.problems import Function, LeastSquares
-from gdhelpers.runs import Trace, descend
 
 BOWL = Function(lambda w: w[0] ** 2 + 3 * w[1] ** 2, lambda w: (2 * w[0], 6 * w[1]))
 
@@ -63,9 +61,7 @@ def _line_and_map(figure: Figure, first: str, second: str) -> tuple[Axes, Axes, 
     left, right = plots.axes(figure, 2)
     _stall.receipts_panel(left, kg, first, top=22)
     left.set_xlim(left=-0.15)
-    plots.contours(
-        right, problem, (-0.4, 7.4), (-0.5, 9.5), minimum=(4, 3), levels=[1, 4, 10, 25, 60, 100]
-    )
+    plots.contours(right, problem, (-0.4, 7.4), (-0.5, 9.5), minimum=(4, 3), levels=[1, 4, 10, 25, 60, 100])
     plots.label(right, second, "price per kilogram, w₁", "delivery charge, w₂")
     plots.legend(left, _stall.KEY | {"lowest loss": plots.mark("k", "*")})
     grab(right, "w1", "w2")
@@ -99,18 +95,17 @@ def learn_both(mse_gradient: Callable[..., Any] | None = None) -> Explorer:
         left, right, problem = _line_and_map(
             figure, "The line learns", "as its point descends. Drag the start"
         )
-        model = Function(problem.loss, lambda w: gradient(w, problem.X.copy(), problem.y.copy()))
-
-        @lru_cache(maxsize=1)
-        def run(w1: float, w2: float, lr: float) -> Trace:
-            return descend(model, gradient_descent, [w1, w2], lr, steps=150)
+        X, y = problem.X.copy(), problem.y.copy()
 
         def frame(w1: float, w2: float, lr: float, step: int) -> Report:
-            trace = run(w1, w2, lr)
-            step = min(step, len(trace.path) - 1)
-            w, loss = trace.path[step], trace.losses[step]
+            start = np.array([w1, w2])
+            path = np.array(
+                [start, *gradient_descent(lambda w: np.array(gradient(w.copy(), X, y)), start, [lr] * step)]
+            )
+            w, loss = path[-1], problem.losses(path[-1:])[0]
             _stall.line_on(left, *_stall.DELIVERED, *w)
-            plots.path(right, trace, step, marker="o")
+            plots.series(right, *path.T, marker="o", markersize=3, lw=1.3)
+            plots.start(right, w1, w2)
             plots.dot(right, w[0], w[1], BLUE)
             state = (
                 f"price {w[0]:.2f}, delivery {w[1]:.2f}, loss {loss:.2f}" if loss < 1e6 else "it has diverged"

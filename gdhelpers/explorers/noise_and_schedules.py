@@ -25,7 +25,7 @@ from gdhelpers.live import (
 from gdhelpers.optimizers import gradient_descent
 from gdhelpers.plots import BLUE, GREY, RED
 from gdhelpers.problems import LeastSquares
-from gdhelpers.runs import descend
+from gdhelpers.runs import sweep
 
 
 def hovering() -> Explorer:
@@ -139,7 +139,6 @@ def gradient_cloud(line: LeastSquares) -> Explorer:
 def settling(line: LeastSquares, warm_then_decay: Callable[..., Any] | None = None) -> Explorer:
     steps, best = 600, line.solution
     least = line.loss(best)
-    variance = np.var([line.gradient(best, [i]) for i in range(line.rows)], axis=0).sum()
     own, whose = own_or_ours("warm_then_decay", warm_then_decay)
     kinds: dict[str, Callable[..., Any]] = {
         "constant": lambda lr: lambda t: lr,
@@ -152,27 +151,36 @@ def settling(line: LeastSquares, warm_then_decay: Callable[..., Any] | None = No
 
     def scene(figure: Figure) -> Frame:
         left, right = plots.axes(figure, 2)
+        plots.label(left, "The schedule", "step", "learning rate", xlim=(0, steps), ylim=(0, 0.0105))
         plots.label(
-            left, "The schedule", "step", "learning rate", yscale="log", xlim=(0, steps), ylim=(1e-6, 0.02)
-        )
-        plots.label(right, "The loss that results", "step", "loss above the minimum", yscale="log")
-        right.set(xlim=(0, steps), ylim=(1e-5, 1e3))
-        plots.legend(
             right,
-            {"one run": plots.nth_style(0), "the average level to expect at this rate": plots.nth_style(1)},
+            "The loss that results: the average of 10 runs",
+            "step",
+            "loss above the minimum",
+            yscale="log",
         )
+        right.set(xlim=(0, steps), ylim=(1e-5, 1e3))
 
         def frame(kind: str, lr: float, size: int) -> Report:
             schedule = kinds[kind](lr)
-            trace = descend(line, gradient_descent, [1, 1], schedule, steps=steps, batch_size=size)
             rates = np.array([schedule(t) for t in range(steps)])
+            runs = sweep(
+                line,
+                gradient_descent,
+                [1, 1],
+                [rates.item],
+                batch_sizes=[size],
+                seeds=range(10),
+                steps=steps,
+                record_every=2,
+            )
+            above = runs.curves[0][:, 0].mean(axis=0) - least
             plots.series(left, range(steps), rates, color=plots.BLACK)
-            plots.losses(right, trace, above=least, lw=0.8)
-            right.plot(rates * variance / (4 * size), **plots.nth_style(1))
-            if trace.status == "diverged":
+            plots.series(right, runs.steps[0], above, lw=1)
+            if runs.diverged.any():
                 return "It diverged: the top rate is too high for this batch size.", {"excess": np.inf}
-            excess = trace.losses[-20:].mean() - least
-            sentence = f"Over its last 20 steps the run averages {excess:.2g} above the minimum."
+            excess = above[-10:].mean()
+            sentence = f"Over its last 20 steps the loss averages {excess:.2g} above the minimum."
             return f"{sentence} {whose * (kind == 'warm_then_decay')}", {"excess": excess}
 
         return frame

@@ -135,7 +135,9 @@ def change_the_units(standardise: Callable[..., Any] | None = None) -> Explorer:
         half = np.full(2, 0.9 * abs(best).max())
         across, up = zip(middle - half, middle + half, strict=True)
         plots.contours(right, problem, across, up, minimum=best)
-        plots.label(right, "make a different valley", "w₁, for the apples", "w₂, the intercept", aspect="equal")
+        plots.label(
+            right, "make a different valley", "w₁, for the apples", "w₂, the intercept", aspect="equal"
+        )
         plots.legend(left, _stall.KEY | {"lowest loss": plots.mark("k", "*")})
 
         def frame(step: int) -> Report:

@@ -34,7 +34,10 @@ LOG = """words => {
 
 
 def ends_on_the_controls(page):
-    values = [page.locator(".gd-controls select").input_value(), *page.locator(".widget-readout").all_inner_texts()]
+    values = [
+        page.locator(".gd-controls select").input_value(),
+        *page.locator(".widget-readout").all_inner_texts(),
+    ]
     expect(page.locator(".gd-words")).to_have_text(" ".join([*values, "MainThread"]))
     page.wait_for_timeout(500)  # whatever was still on its way has now come
     assert page.locator(".gd-words").inner_text().split()[:4] == values
@@ -122,11 +125,15 @@ class TestLab:
     def test_a_saved_notebook_reopens_with_its_picture(self, jupyter):
         with jupyter.open_scratch("tomorrow", ECHO) as page:
             browser.run_all(page)
-            with page.expect_response(lambda reply: reply.request.method == "PUT" and "contents" in reply.url):
+            with page.expect_response(
+                lambda reply: reply.request.method == "PUT" and "contents" in reply.url
+            ):
                 page.keyboard.press("Control+s")
         with jupyter.open("tomorrow.ipynb") as page:  # leaving the page has ended its kernel
             expect(page.locator(".gd-still img")).to_be_visible()
-            expect(page.get_by_text("Error displaying widget").or_(page.get_by_text("Loading widget"))).to_be_hidden()
+            expect(
+                page.get_by_text("Error displaying widget").or_(page.get_by_text("Loading widget"))
+            ).to_be_hidden()
             expect(page.locator(".gd-still")).to_contain_text("Run All Cells")
             browser.run_all(page)
             expect(page.locator(".gd-sheet")).to_be_visible()

@@ -26,7 +26,9 @@ class TestLab:
         with jupyter.open(notebook.name) as page:
             expect(page.locator(".jp-RenderedImage img")).to_have_count(len(pictures))
             browser.run_all(page)
-            expect(page.locator(".gd-sheet")).to_have_count(sum("Explorer:" in d["text/plain"] for d in pictures))
+            expect(page.locator(".gd-sheet")).to_have_count(
+                sum("Explorer:" in d["text/plain"] for d in pictures)
+            )
             expect(page.locator(".gd-still:visible")).to_have_count(0)
             errors = '[data-mime-type$="stderr"], [data-mime-type$="error"], mjx-merror'
             expect(page.locator(errors)).to_have_count(0)

@@ -34,29 +34,17 @@ def test_a_thousand_receipts(nb, says, move):
 
 
 def test_the_race(nb, says):
-    says(
-        "Full-batch descent does not jitter, so it can go close to this valley's stability limit of {}.",
-        2 / nb.stall.curvatures()[-1],
-    )
-    says(
-        "A rate of 0.002 got the stochastic run *near* the minimum in the explorer, but at that "
-        "rate it is still jittering after all {} epochs.",
-        nb.train(1, 0.002)[1],
-    )
+    assert 2 / nb.stall.curvatures()[-1] == approx(0.011, abs=1e-4)
     for seed in range(5):
         runs = [nb.train(size, lr, seed) for size, lr in [(1000, 0.008), (50, 0.003), (1, 0.0001)]]
         assert all(path[-1] == approx([4, 2], abs=0.06) and epochs < 100 for path, epochs in runs)
         assert len(runs[0][0]) < len(runs[1][0]) < len(runs[2][0])
         after_three_epochs = [nb.stall.loss(path[3 * (len(path) - 1) // epochs]) for path, epochs in runs]
+        assert runs[0][1] > max(runs[1][1], runs[2][1])
         assert nb.stall.loss(nb.train(50, 0.003, seed)[0][20]) == approx(
             nb.stall.loss(nb.train(1000, 0.003)[0][20]), rel=0.2
         )
         assert after_three_epochs[0] > 10 and max(after_three_epochs[1:]) < 1.2
-    says(
-        "At the *same* rate of 0.003, twenty updates bring full-batch to a loss of {}, and mini-batch to {}.",
-        nb.stall.loss(nb.train(1000, 0.003)[0][20]),
-        nb.stall.loss(nb.train(50, 0.003)[0][20]),
-    )
     says(
         "It has the prices, {} and {}, after reading {} receipts.",
         nb.trace.path[-1, 0],

@@ -38,21 +38,6 @@ def test_a_steeper_parabola_needs_a_smaller_rate(says):
     )
 
 
-def test_when_to_stop(nb, says):
-    says(
-        "The first two lines look sensible: a tighter tolerance takes {} steps in place of {}, "
-        "and ends closer to 4.",
-        nb.descend_until_quiet(0, 0.1, 1e-6)[0],
-        nb.descend_until_quiet(0, 0.1, 1e-4)[0],
-    )
-    says(
-        "At a rate of 1 we hopped from 0 to {}, where the loss is {} again, and the test took "
-        "that for success.",
-        nb.descend_until_quiet(0, 1, 1e-4)[1],
-        nb.loss(8),
-    )
-
-
 def test_a_loop_that_we_can_reuse(says, move):
     says(
         "The slope is {}, so plain descent leaps to {}, where the wall is steeper still.",
@@ -65,7 +50,19 @@ def test_a_loop_that_we_can_reuse(says, move):
     )
 
 
-def test_optional_more_ways_to_stop_in_the_wrong_place(says, move):
+def test_optional_when_to_stop(nb, says, move):
+    says(
+        "The first two lines look sensible: a tighter tolerance takes {} steps in place of {}, "
+        "and ends closer to 4.",
+        nb.descend_until_quiet(0, 0.1, 1e-6)[0],
+        nb.descend_until_quiet(0, 0.1, 1e-4)[0],
+    )
+    says(
+        "At a rate of 1 we hopped from 0 to {}, where the loss is {} again, and the test took "
+        "that for success.",
+        nb.descend_until_quiet(0, 1, 1e-4)[1],
+        nb.loss(8),
+    )
     says(
         "At the smallest rate the steps are so short that the loss hardly changes, and it stops at step {}.",
         move("stopping", lr=1e-6).by_loss[0],

@@ -20,20 +20,7 @@ def test_hovering(says, move):
     assert abs(move("hovering", size=16).path[20] - move("hovering").best) < 0.25
 
 
-def test_why_a_larger_batch_shoves_less(says, move):
-    says("| Typical miss, its square root | 6 | {} | {} | 1 |", 18**0.5, 9**0.5)
-    says(
-        "It goes from {} to {} to {}.",
-        move("gradient_cloud", size=4).miss,
-        move("gradient_cloud", size=16).miss,
-        move("gradient_cloud", size=64).miss,
-    )
-    says("At the start, {}% of the time.", 100 * move("gradient_cloud", size=1).uphill)
-    says("Near the minimum, {}%.", 100 * move("gradient_cloud", size=1, place="near the minimum").uphill)
-    says("With 16 rows it is {}%.", 100 * move("gradient_cloud", size=16, place="near the minimum").uphill)
-
-
-def test_schedules(nb, says, move):
+def test_schedules(nb, says, move, notches):
     plan = [solved("warm_then_decay")(t, 0.6, 3, 6) for t in range(8)]
     high, low, decayed = (nb.average_curve(lr) for lr in (0.004, 0.0001, nb.decaying))
     assert decayed[200] < low[200] / 100 and decayed[-200:].mean() < high[-200:].mean() / 30
@@ -49,12 +36,27 @@ def test_schedules(nb, says, move):
         plan[6],
         plan[7],
     )
-    says("A constant rate near 0.0005 ends {} above the minimum.", move("settling", lr=0.0005).excess)
+    says(
+        "No constant rate gets lower than {} above the minimum.",
+        min(move("settling", lr=lr).excess for lr in notches("settling", "lr")),
+    )
     says("Cosine from 0.004 ends at {}.", move("settling", kind="cosine").excess)
     says(
         "The rate has faded before the run arrives, and it ends {} above the minimum.",
         move("settling", kind="inverse time", lr=0.0005).excess,
     )
+
+
+def test_optional_a_picture_of_the_noise(says, move):
+    says(
+        "It goes from {} to {} to {}.",
+        move("gradient_cloud", size=4).miss,
+        move("gradient_cloud", size=16).miss,
+        move("gradient_cloud", size=64).miss,
+    )
+    says("At the start, {}% of the time.", 100 * move("gradient_cloud", size=1).uphill)
+    says("Near the minimum, {}%.", 100 * move("gradient_cloud", size=1, place="near the minimum").uphill)
+    says("With 16 rows it is {}%.", 100 * move("gradient_cloud", size=16, place="near the minimum").uphill)
 
 
 def test_optional_measuring_the_floor(nb, says):

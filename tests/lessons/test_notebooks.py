@@ -8,7 +8,8 @@ import nbformat
 from nbclient import NotebookClient
 
 from scripts.refresh import WIDGET_VIEW, refresh
-from tests.conftest import NOTEBOOKS, RULES
+from tests.conftest import NOTEBOOKS, RULES, cells_of
+from tests.lesson import NUMBER, agrees
 
 
 def test_stored_in_order_with_pictures_and_no_widget_state(notebook):
@@ -24,11 +25,27 @@ def test_stored_in_order_with_pictures_and_no_widget_state(notebook):
             assert cell.outputs[-1].data["image/png"] and cell.outputs[-1].metadata["image/png"]["alt"]
 
 
-def test_links_lead_to_the_neighbouring_lessons(notebook, number):
-    lessons = sorted(notebook.parent.glob("*.ipynb"))
+def test_links_lead_to_the_neighbouring_lessons(notebook):
+    lessons, number = NOTEBOOKS, NOTEBOOKS.index(notebook)
     text = "\n".join(cell.source for cell in nbformat.read(notebook, as_version=4).cells)
     linked = {notebook.parent / name for name in re.findall(r"\]\((\w+\.ipynb)\)", text)}
     assert set(lessons[max(0, number - 1) : number + 2]) - {notebook} <= linked <= set(lessons)
+
+
+SUM = re.compile(
+    rf"(?<![\w.)^])(?<![×/+−=] )([\d(−][\d.,()×/+− ]* [×/+−] [\d.,()×/+− ]*?) = (?:\$)?({NUMBER})(?![\w(]| ?[×/+−] )"
+)
+
+
+def test_the_arithmetic_in_the_prose_is_right(notebook):
+    prose = "\n".join(cells_of(notebook.stem[3:], "markdown"))
+    prose = re.sub(r"(?<=[\d ])-(?=[\d ])", "−", prose.replace("\\times", "×").replace("{,}", ","))
+    sums = SUM.findall(prose)
+    for left, right in sums:
+        assert agrees(right, eval(left.replace("×", "*").replace("−", "-").replace(",", ""))), (
+            f"{left} = {right}"
+        )
+    assert sums or notebook.stem[:2] > "09"
 
 
 def shape(function):
@@ -37,15 +54,15 @@ def shape(function):
     return [[a.arg for a in function.args.args], *map(ast.dump, [*function.args.defaults, *body])]
 
 
-def test_each_rule_is_met_before_it_is_imported_and_matches_the_package(lessons):
+def test_each_rule_is_met_before_it_is_imported_and_matches_the_package():
     rules = {rule.__name__: ast.parse(inspect.getsource(rule)).body[0] for rule in RULES}
     met = set()
-    for number in range(len(NOTEBOOKS)):
-        for cell in lessons(number).cells:
-            for node in ast.parse(cell.source).body if cell.cell_type == "code" else []:
+    for path in NOTEBOOKS:
+        for source in cells_of(path.stem[3:], "code"):
+            for node in ast.parse(source).body:
                 if isinstance(node, ast.FunctionDef) and node.name in rules:
                     met.add(node.name)
-                    written = 1 + len(node.args.defaults) if "yield ..." in cell.source else None
+                    written = 1 + len(node.args.defaults) if "yield ..." in source else None
                     assert shape(node)[:written] == shape(rules[node.name])[:written]
                 if isinstance(node, ast.ImportFrom) and node.module == "gdhelpers.optimizers":
                     assert {alias.name for alias in node.names} <= met

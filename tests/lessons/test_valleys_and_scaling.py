@@ -1,6 +1,7 @@
 """The numbers in the prose of 05_valleys_and_scaling.ipynb, against what the notebook computes."""
 
 import numpy as np
+from pytest import approx
 
 from gdhelpers import data
 from tests.lesson import about
@@ -17,8 +18,9 @@ def test_two_directions_one_rate(says, move):
     says("A rate of {} takes {} steps.", best(30)[1], best(30)[0])
 
 
-def test_where_valleys_come_from(says):
+def test_where_valleys_come_from(nb, says):
     kg = np.array([4, 5, 6, 7, 8])
+    assert [nb.deliveries.loss(w) for w in ([2.8, 5.75], [6.75, 4.2])] == approx([1, 50], rel=0.1)
     says("| Price 1 too high | 4, 5, 6, 7, 8 | (16 + 25 + 36 + 49 + 64) / 5 = {} |", np.mean(kg**2))
     says(
         "| That, and the charge 6 too low | −2, −1, 0, 1, 2 | (4 + 1 + 0 + 1 + 4) / 5 = {} |",
@@ -59,14 +61,19 @@ def test_standardising(says, move):
 
 def test_real_data(nb, says):
     says("These are real records of {} people with diabetes.", len(nb.progression))
+    assert nb.scaled.losses[10] < nb.raw.losses[3000]
+    assert (
+        nb.train(nb.known, 0.000014).status == nb.train(data.standardise(nb.known), 0.26).status == "diverged"
+    )
+    says("It ends at {}, which is as low as this model can go.", nb.scaled.losses[-1])
     says(
-        "Standardising cut the condition number from {} million to about {}.",
+        "Standardising cuts the largest divided by the smallest from {} million to about {}.",
         np.linalg.cond(nb.raw.problem.X) ** 2 / 1e6,
         about(np.linalg.cond(nb.scaled.problem.X) ** 2, 0.02),
     )
     says(
-        "The standardised run needs {} steps to get as low as the raw run gets in 3,000.",
-        np.argmax(nb.scaled.losses < nb.raw.losses[-1]),
+        "It does little harm here, since that valley holds only the last {}% of the loss.",
+        100 * (1 - nb.scaled.losses[-1] / nb.scaled.losses[20]),
     )
 
 

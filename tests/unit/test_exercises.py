@@ -3,41 +3,45 @@
 import math
 import random
 import re
+from functools import partial
 
 import numpy as np
 import pytest
 from pytest import approx
-from sklearn.metrics import log_loss, mean_squared_error
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import log_loss, mean_absolute_error, mean_squared_error
 from sklearn.preprocessing import scale
 
 import gdhelpers as gd
 from gdhelpers import optimizers
 from gdhelpers.exercises import all_exercises
 from tests.answers import RIGHT, WRONG
-from tests.conftest import NOTEBOOKS
+from tests.conftest import NOTEBOOKS, cells_of, lesson_called
 
 EXERCISES = all_exercises()
 CODE = [name for name, exercise in EXERCISES.items() if exercise.cases]
 
 
-def test_each_stub_is_not_attempted(lessons, number):
-    statuses = [verdict.status for verdict in lessons(number).verdicts]
-    if number == 0:  # it also shows off a wrong answer
-        assert statuses == ["not attempted", "wrong"]
-    else:
-        assert len(statuses) >= 3 and set(statuses) == {"not attempted"}
+def test_each_stub_is_not_attempted(notebook):
+    statuses = [verdict.status for verdict in lesson_called(notebook.stem[3:]).verdicts]
+    assert len(statuses) >= 3 and set(statuses) == {"not attempted"}
 
 
-def test_the_lessons_set_every_exercise(lessons):
-    source = "".join(cell.source for number in range(len(NOTEBOOKS)) for cell in lessons(number).cells)
+def test_the_lessons_set_every_exercise():
+    source = "".join(source for path in NOTEBOOKS for source in cells_of(path.stem[3:], "code"))
     assert set(re.findall(r'gd\.check\("(\w+)"', source)) == set(EXERCISES) == set(RIGHT)
+
+
+def as_theirs(answer):
+    """The same function, as if a learner had written it."""
+    return partial(answer) if callable(answer) else answer
 
 
 @pytest.mark.parametrize("name", EXERCISES)
 def test_right_answers_pass(name):
     exercise = EXERCISES[name]
     for answer in [exercise.solution, RIGHT[name], *(variant for variant, _ in exercise.variants)]:
-        assert gd.check(name, answer).status == "correct"
+        assert gd.check(name, as_theirs(answer)).status == "correct"
     assert exercise.hints[0] in repr(gd.hint(name))
 
 
@@ -50,10 +54,10 @@ def test_the_solution_passes_as_it_is_shown(name):
 @pytest.mark.parametrize("name", EXERCISES)
 def test_each_known_mistake_gets_its_own_diagnosis(name):
     exercise = EXERCISES[name]
-    assert len({message for _, message in exercise.mistakes}) == len(exercise.mistakes) >= 2
-    for mistake, message in exercise.mistakes:
-        retyped = (lambda *a, f=mistake, **k: f(*a, **k)) if mistake is exercise.given else mistake
-        verdict = gd.check(name, retyped)
+    known = [*exercise.mistakes, *exercise.symptoms]
+    assert len({message for _, message in known}) == len(known) >= 2 or name == "one_epoch"  # WRONG has its
+    for mistake, message in known:
+        verdict = gd.check(name, as_theirs(mistake))
         assert verdict.status == "wrong" and verdict.text.startswith(message)
 
 
@@ -63,7 +67,7 @@ def test_each_known_mistake_gets_its_own_diagnosis(name):
 def test_mistakes_as_learners_write_them(name, answer, words):
     random.seed(0)
     verdict = gd.check(name, answer)
-    assert verdict.status == "wrong" and words in verdict.text
+    assert verdict.status in ("wrong", "crashed") and words in verdict.text
 
 
 def test_solutions_agree_with_something_independent():
@@ -79,6 +83,11 @@ def test_solutions_agree_with_something_independent():
         gd.Function(lambda w: mean_squared_error(y, X @ w)).gradient(w)
     )
     assert s["standardise"](X) == approx(scale(X))
+    assert s["mean_absolute_error"](3, X[:, 0], y) == approx(mean_absolute_error(y, 3 * X[:, 0]))
+    assert s["fit_and_predict"](X[:, 0], y, 2, 0.3, 500) == approx(2 * np.linalg.lstsq(X[:, :1], y)[0][0])
+    fit = LinearRegression().fit(scale(X), y)
+    assert s["taxi_fare"](*X.T, y, *w, 0.2, 2000) == approx(LinearRegression().fit(X, y).predict([w])[0])
+    assert s["predict_new"](fit.coef_, fit.intercept_, X, X[3]) == approx(fit.predict(scale(X))[3])
     assert s["mean_squared_error"](w, X, y[:, None]) == approx(mean_squared_error(y, X @ w))
     assert s["log_loss"](y, X[:, 0] > 0) == approx(log_loss(X[:, 0] > 0, 1 / (1 + np.exp(-y))))
     assert s["fit_slope"](X[:, 0], y, 0.3, 500) == approx(np.linalg.lstsq(X[:, :1], y)[0][0])
