@@ -12,7 +12,7 @@ from playwright.sync_api import Locator, Page
 from scripts import browser
 
 SCENE = Path(__file__).with_name("reference.py").read_text(encoding="utf-8")
-PRESSES = 24  # for each explorer, shared among its sliders
+PRESSES = 16  # for each explorer, shared among its sliders
 
 # Arms one measurement: from a key press to the first screen refresh with a new picture, ours or ipympl's.
 ARM = """output => { window.measured = new Promise(resolve => {
@@ -59,14 +59,12 @@ def presses(page: Page, output: Locator, handle: Locator, count: int) -> list[fl
 
 def drag(page: Page, explorer: Locator) -> float:
     """In a steady drag, the median wait from each move until the picture has caught up with it."""
-    (x, y), box = (
-        browser.centre(explorer.locator(".gd-handle").first),
-        explorer.locator(".gd-panel").first.bounding_box(),
-    )
+    (x, y), panel = browser.centre(explorer.locator(".gd-handle").first), explorer.locator(".gd-panel").first
+    middle, box = browser.centre(panel), panel.bounding_box()
     assert box
     far = [
-        box[side] + box[size] * (0.9 if at < box[side] + box[size] / 2 else 0.1)
-        for at, side, size in [(x, "x", "width"), (y, "y", "height")]
+        m + size * (0.4 if at < m else -0.4)
+        for at, m, size in zip((x, y), middle, (box["width"], box["height"]), strict=True)
     ]
     page.mouse.move(x, y)
     page.mouse.down()
@@ -76,6 +74,7 @@ def drag(page: Page, explorer: Locator) -> float:
     page.wait_for_timeout(500)
     page.mouse.up()
     log = page.evaluate("log")
+    assert len(log["wanted"]) > 1, "the drag moved nothing"
     order = {at: i for i, (at, _) in enumerate(log["wanted"])}
     return median(
         max(0, min(shown for at, shown in log["at"] if order.get(at, -1) >= i) - moved)
@@ -84,13 +83,13 @@ def drag(page: Page, explorer: Locator) -> float:
 
 
 def play(page: Page, explorer: Locator) -> int:
-    """How many frames two seconds of playback skip."""
+    """How many frames a short playback skips."""
     button = explorer.locator(".gd-foot button")
     explorer.locator(".noUi-handle").last.press("Home")
     page.wait_for_timeout(400)
     explorer.locator(".gd-sheet").evaluate(WATCH)
     button.click()
-    page.wait_for_timeout(2000)
+    page.wait_for_timeout(1300)
     if "Pause" in button.inner_text():
         button.click()
     shown = [sum(map(int, at.split(","))) for at, _ in page.evaluate("log.at")]
@@ -114,7 +113,9 @@ def measure(jupyter: browser.Jupyter) -> None:
                 explorer.evaluate("part => part.scrollIntoView({block: 'center'})")
                 handles = explorer.locator(".noUi-handle").all()
                 keys.append(
-                    median(t for h in handles for t in presses(page, explorer, h, PRESSES // len(handles)))
+                    median(
+                        t for h in handles for t in presses(page, explorer, h, -(-PRESSES // len(handles)))
+                    )
                 )
                 figures = f"key {keys[-1]:.1f} ms"
                 if explorer.locator(".gd-handle").count():

@@ -27,7 +27,7 @@ def receipts(rows: int = 12, seed: int = 0) -> Rows:
 
 
 def linear(rows: int = 1000, seed: int = 0) -> Rows:
-    """Apples and potatoes: y = 4 x₁ + 2 x₂ + standard normal noise, with x₁ uniform on [0, 9] and x₂ uniform on [0, 15]."""
+    """Apples and potatoes: y = 4 x₁ + 2 x₂ + normal noise. x₁ is uniform on [0, 9], and x₂ on [0, 15]."""
     rows = _inputs.count(rows, "rows")
     _inputs.require_room(3 * rows, "This data set", "Ask for fewer rows.")
     rng = _inputs.generator(seed)

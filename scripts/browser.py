@@ -39,11 +39,18 @@ class Jupyter:
         window = self.browser.new_context(viewport={"width": 1280, "height": 800}, **screen)
         page = window.new_page()
         try:
+            connected: list[bool] = []  # until the kernel has answered, Run All would do nothing
+
+            def listen(data: Any) -> None:
+                if not connected and "kernel_info_reply" in str(data):
+                    connected.append(True)
+
+            page.on("websocket", lambda socket: socket.on("framereceived", listen))
             page.goto(f"{self.address}{self.route}/{name}?reset&token={self.token}")
             page.locator(".jp-Notebook .jp-Cell").first.wait_for(state="attached", timeout=60_000)
-            # Until the kernel has answered, Run All would do nothing.
-            idle = '.jp-Notebook-ExecutionIndicator[data-status="idle"]'
-            page.locator(idle).first.wait_for(state="attached", timeout=60_000)
+            deadline = time.monotonic() + 60
+            while not connected and time.monotonic() < deadline:
+                page.wait_for_timeout(100)
             yield page
         finally:
             page.close()

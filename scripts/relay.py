@@ -12,10 +12,14 @@ def delayed(address: str, round_trip: float) -> Iterator[str]:
     """Another address for this local server, with a round trip of so many seconds."""
     loop, port = asyncio.new_event_loop(), urlsplit(address).port
 
+    def deliver(writer: asyncio.StreamWriter, chunk: bytes) -> None:
+        if not writer.is_closing():
+            writer.write(chunk)
+
     async def carry(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(ConnectionError):
             while chunk := await reader.read(1 << 20):
-                loop.call_later(round_trip / 2, lambda data: writer.is_closing() or writer.write(data), chunk)
+                loop.call_later(round_trip / 2, deliver, writer, chunk)
         loop.call_later(round_trip / 2, writer.close)
 
     async def connect(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

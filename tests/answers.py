@@ -125,6 +125,9 @@ def slope(f, w):
 
 
 RIGHT = {
+    "adagrad_step": -np.diff([*optimizers.adagrad(lambda w: 4 if w else 3, 0, [0.5] * 2)])[0],
+    "corrected_mean": np.average([1, 4], weights=[0.5, 1]),
+    "decayed_weight": [*optimizers.adamw(lambda w: 0, 2, [0.1] * 2, weight_decay=0.5)][-1],
     "pear_loss": mean_squared_error([7], [5 * 2]),
     "taxi_loss": mean_squared_error([4, 19], [3 * 2, 3 * 5]),
     "chain_slope": slope(lambda w: (5 * w - 15) ** 2, 2),

@@ -89,7 +89,8 @@ def yielded(result: Any, most: int) -> Iterator[Any]:
         raise NotAttempted
     if not isinstance(result, Iterator):
         raise WrongForm(
-            "Your function does not yield. It should hand back its values one by one, with `yield` inside the loop."
+            "Your function does not yield. It should hand back its values one by one, "
+            "with `yield` inside the loop."
         )
     for item in islice(result, most):
         if item is ...:
@@ -186,7 +187,8 @@ def rule_symptoms(rule: Rule, has_state: bool = True, **defaults: Any) -> list[t
         mistakes.append(
             (
                 forgetful,
-                "Earlier gradients have no effect on your steps. What the rule remembers must be kept, and used.",
+                "Earlier gradients have no effect on your steps. What the rule remembers must be kept, "
+                "and used.",
             )
         )
     if defaults:

@@ -33,7 +33,7 @@ def outgrows(value: Any, largest: float) -> bool:
 def line_limit(most: int, largest: float = math.inf) -> Iterator[None]:
     """Only the learner's own lines count. A library may run millions just to be imported.
 
-    A number or a list that keeps doubling would fill the memory within a few lines, so `largest` bounds those.
+    A number or a list that keeps doubling would soon fill the memory, so `largest` bounds those.
     """
     lines = 0
 

@@ -56,7 +56,10 @@ def _wrong_depth(before: list[Any], line: Any, after: list[Any]) -> Iterator[Edi
         yield [*before, changed(line, body=body + after[:count]), *after[count:]], message
     for j, outer in enumerate(before if what == "loop" else []):
         if set(names_in([outer], ast.Load)) & set(names_in([line], ast.Store)):  # so it goes out of date
-            message = f"{_quoted(outer)} is worked out only once, above the loop. It is needed afresh at every pass."
+            message = (
+                f"{_quoted(outer)} is worked out only once, above the loop. "
+                "It is needed afresh at every pass."
+            )
             for moved in (before[j:] + body, [outer, *body], [*body, outer]):
                 yield [*before, changed(line, body=moved), *after], message
                 yield [*before[:j], *before[j + 1 :], changed(line, body=moved), *after], message
@@ -91,9 +94,13 @@ def _wrong_kind(line: Any, names: list[str]) -> Iterator[Edit]:
         return
     if isinstance(value, ast.Yield):
         yield [ast.Return(value.value)], "This function should `return` its result, and not yield it."
-        for name in names if isinstance(value.value, ast.BinOp) else ():
-            message = f"You yield the new value but never store it in `{name}`, so every pass starts from the first."
-            yield _lines(f"{name} = {code(value.value)}; yield {name}"), message
+        new: Any = value.value
+        for name in names if isinstance(new, ast.BinOp) else ():
+            message = (
+                f"You yield the new value but never store it in `{name}`, "
+                "so every pass starts from the first."
+            )
+            yield _lines(f"{name} = {code(new)}; yield {name}"), message
     elif isinstance(value, ast.Call) and code(value.func) == "print":
         for kind in ("return", "yield") if value.args else ():
             yield (
@@ -143,7 +150,10 @@ def missing(block: list[Any], names: list[str], arguments: list[str]) -> Iterato
                 _lines(f"{name} = 0") + block,
                 f"`{name}` is never given a first value. Set it to 0 above the loop.",
             )
-        yield block + _lines(f"return {name}"), f"Your function works out `{name}`, but never returns it."
+        yield (
+            block + _lines(f"return {name}"),
+            f"Your function works out `{name}`, but can reach its end without returning it.",
+        )
         yield (
             block + _lines(f"yield {name}"),
             f"Your function does not yield. Hand `{name}` back at each pass.",

@@ -1,4 +1,4 @@
-"""Find the cause of a wrong answer by mending it: a slip is named only if undoing it makes the answer right."""
+"""Find the cause of a wrong answer: a slip is named only if undoing it makes the answer right."""
 
 import ast
 import inspect
@@ -108,7 +108,7 @@ def _renamings(nodes: list[ast.Name], names: list[str]) -> Iterator[Repair]:
         node.id = name
 
 
-def _expressions(parent: ast.AST, line: ast.AST) -> Iterator[tuple[Callable[[Any], None], ast.expr, str]]:
+def _expressions(parent: ast.AST, line: ast.AST) -> Iterator[tuple[Callable[[Any], None], Any, str]]:
     """Each value that the code works out, outermost first, with a way to put another in its place."""
     line = parent if isinstance(parent, ast.stmt) else line
     for field, value in ast.iter_fields(parent):

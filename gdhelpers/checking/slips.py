@@ -65,7 +65,6 @@ _MISSING = {
     "np.sqrt({})": "`{}` needs a square root.",
     "np.mean({})": "`{}` has a number for each row. Take their mean.",
     "np.sum({})": "`{}` has several numbers. Add them up.",
-    "np.sign({})": "Only the sign of `{}` should count, and not its size.",
     "2 * ({})": "A factor of 2 is missing from `{}`.",
     "({}) / 2": "`{}` is twice what it should be.",
     "({}) + 1": "`{}` is one too small.",
@@ -164,6 +163,14 @@ def _pushed_in(node: Any, side: str, operate: Callable[[Any], Any]) -> Iterator[
         yield changed(node, args=[operate(node.args[0])])
 
 
+def _split(node: Any) -> Iterator[tuple[Any, Any, Callable[[Any, Any], Any]]]:
+    """Each way to cut a product in two, with the operation that joined the halves."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.MatMult | ast.Div):
+        yield node.left, node.right, lambda a, b: ast.BinOp(a, node.op, b)
+        for front, back, join in _split(node.left):
+            yield front, ast.BinOp(back, node.op, node.right), join
+
+
 def brackets(node: Any, _: list[str]) -> Iterator[Edit]:
     """The right operations in the wrong order."""
     regrouped: list[Any] = []
@@ -177,6 +184,10 @@ def brackets(node: Any, _: list[str]) -> Iterator[Edit]:
             regrouped.append(changed(node, right=ast.BinOp(first, ast.Mult(), node.right)))
     if isinstance(node, ast.Call) and len(node.args) == 1 and isinstance(inner := node.args[0], ast.BinOp):
         regrouped.append(changed(inner, left=changed(node, args=[inner.left])))
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+        for left, right in product(_split(node.left), _split(node.right)):  # a * b - c * d as a * (b - c) * d
+            inner = ast.BinOp(left[1], node.op, right[0])
+            regrouped.append(right[2](left[2](left[0], inner), right[1]))
     for new in regrouped:
         yield new, f"Brackets are missing or misplaced. `{code(node)}` is not the same as `{code(new)}`."
 
@@ -235,10 +246,17 @@ def functions(node: Any, _: list[str]) -> Iterator[Edit]:
 
 
 def wrong_name(node: Any, names: list[str]) -> Iterator[Edit]:
+    for a, b in product(names, names) if isinstance(node, ast.Name) else ():
+        if node.id == a + b:
+            yield (
+                _parsed(f"{a} * {b}"),
+                f"Python reads `{node.id}` as one name. To multiply, write `{a} * {b}`.",
+            )
     for name in names if isinstance(node, ast.Name | ast.Constant) else ():
         yield _parsed(name), f"You use `{code(node)}` where `{name}` belongs."
         yield _parsed(f"len({name})"), f"You use `{code(node)}` where the count `len({name})` belongs."
-        for i in (0, 1, -1):
+        yield _parsed(f"np.ones(len({name}))"), f"You use `{code(node)}` where a column of ones belongs."
+        for i in (0, 1, -1) if isinstance(node, ast.Constant) else ():
             yield _parsed(f"{name}[{i}]"), f"You use `{code(node)}` where `{name}[{i}]` belongs."
     if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
         for name, factor in product(names, (2, 3)):
@@ -246,7 +264,7 @@ def wrong_name(node: Any, names: list[str]) -> Iterator[Edit]:
                 _parsed(f"{factor} * {name}"),
                 f"The fixed number {node.value} should be `{factor} * {name}`.",
             )
-        for value in (0, 1, 2, node.value - 1, node.value + 1, 2 * node.value):
+        for value in (*range(11), node.value - 1, node.value + 1, 2 * node.value):
             yield ast.Constant(value), f"The number {node.value} should be {value:g}."
 
 
@@ -264,6 +282,8 @@ def extra(node: Any, _: list[str]) -> Iterator[Edit]:
 
 
 def missing(node: Any, _: list[str]) -> Iterator[Edit]:
+    if isinstance(node, ast.BinOp):
+        yield _parsed(f"np.sign({code(node)})"), f"Only the sign of `{code(node)}` should count. Use np.sign."
     for form, message in _MISSING.items():
         yield _parsed(form.format(code(node))), message.format(code(node))
 

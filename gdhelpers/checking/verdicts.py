@@ -25,7 +25,8 @@ from gdhelpers.checking.repairs import Repair, definition_of, find_repair, unuse
 _MAX_LINES = 1_000_000  # far more than any right answer runs
 _GAP = "Replace the ... with your answer, then run the cell again."
 _IN_PLACE = (
-    "\nBut beware: you change one array in place, as `w -= ...` does. A list of the steps would hold that array "
+    "\nBut beware: you change one array in place, as `w -= ...` does. "
+    "A list of the steps would hold that array "
     "many times over, and show only the last. `w = w - ...` makes a new one."
 )
 
@@ -215,13 +216,19 @@ class _Trial:
             ours, theirs = (np.concatenate([a.ravel() for a in results]) for results in (seen, right))
             factor = ours @ theirs / (theirs @ theirs)
             if not np.isfinite(ours).all():
-                return "It gives NaN or infinity. Look for a division by 0, or the root or log of a negative number."
+                return (
+                    "It gives NaN or infinity. Look for a division by 0, "
+                    "or the root or log of a negative number."
+                )
             if len(ours) > 1 and self._same(ours, factor * theirs):
                 if factor < 0:
                     return (
                         f"The sign is flipped: every result is {written(factor, 3)} times what it should be."
                     )
-                return f"Every result is {written(factor, 3)} times what it should be. Look for a lost or extra factor."
+                return (
+                    f"Every result is {written(factor, 3)} times what it should be. "
+                    "Look for a lost or extra factor."
+                )
         return ""
 
     def _acts_like(self, mistakes: Sequence[tuple[Any, str]], seen: list[Array]) -> str:

@@ -25,7 +25,8 @@ def _epoch(rows: int, size: int) -> Case:
             and rows % size,
             "One batch is empty: the loop goes round once too often.": sizes == [*wanted, 0],
             "The batches overlap. Move on by a whole batch_size each time.": len(order) > rows + size,
-            f"From {rows} rows with batch_size {size}, your batches have {written(sizes)} rows. They should have "
+            f"From {rows} rows with batch_size {size}, your batches have {written(sizes)} rows. "
+            "They should have "
             f"{written(wanted)}. Check where each slice starts and ends, and that you use batch_size.": sizes
             != wanted,
             "Some rows repeat and others never come. Shuffle once, above the loop, with rng.permutation.": (
@@ -33,9 +34,9 @@ def _epoch(rows: int, size: int) -> Case:
             ),
             "The rows come in their stored order. Shuffle the row numbers, and pick rows with those.": order
             == sorted(order),
-            "The batches are shuffled, but each always holds the same rows. Shuffle the rows themselves.": all(
-                np.ptp(batch) < size for batch in first if len(batch)
-            ),
+            (
+                "The batches are shuffled, but each always holds the same rows. Shuffle the rows themselves."
+            ): all(np.ptp(batch) < size for batch in first if len(batch)),
             "Every epoch gets the same shuffle. Use the rng you are given, rather than a new one.": (
                 order == np.concatenate(second).tolist()
             ),
@@ -59,7 +60,8 @@ def _rows_of(epoch: Any, rows: int) -> list[Array]:
             raise WrongForm("You yield y before X. The rows of X come first.")
         if X.ndim == 3 or y.ndim == 2:
             raise WrongForm(
-                f"A batch has shapes {X.shape} and {y.shape}. With an array of row numbers, write X[rows], not X[[rows]]."
+                f"A batch has shapes {X.shape} and {y.shape}. With an array of row numbers, "
+                "write X[rows], not X[[rows]]."
             )
         if X.ndim != 2:
             raise WrongForm(
@@ -93,7 +95,10 @@ EXERCISES = {
     ),
     "price_after_two": Exercise(
         solution=2.8,
-        moral="The first receipt moves the price from 1 to 2.6. The second has an error of −1 there, and adds 0.2.",
+        moral=(
+            "The first receipt moves the price from 1 to 2.6. The second has an error of −1 there, "
+            "and adds 0.2."
+        ),
         hints=[
             "For the first receipt: predict, find the error, and work out 2 × error × kg. Then step.",
             "Do the same for the second, starting from the new price.",
@@ -102,7 +107,8 @@ EXERCISES = {
             (2.6, "That is the price after the first receipt. Now take a step for the second."),
             (
                 3.12,
-                "Both slopes are measured at the start. The second must use the price that the first step left.",
+                "Both slopes are measured at the start. "
+                "The second must use the price that the first step left.",
             ),
             (2.06, "That is one step on the mean of both slopes. Take a step for each receipt in turn."),
             (1.98, "The factor of 2 from the square is missing from the slopes."),
@@ -120,7 +126,8 @@ EXERCISES = {
             (21, "The 104 rows left over in each epoch make a batch too."),
             (
                 7,
-                "That is the full batches in one epoch. The leftover rows make one more, and there are three epochs.",
+                "That is the full batches in one epoch. The leftover rows make one more, "
+                "and there are three epochs.",
             ),
             (23, "A short batch still makes one whole update, in every epoch. Round up within each."),
             (384, "That is epochs times the batch size. Count the batches in an epoch instead."),

@@ -34,7 +34,7 @@ def _near_lion(grad: Gradient, w: Weights, rates: Rates, beta1: float, beta2: fl
 
 
 _LRS = np.array([0.001, 0.01, 0.1, 1, 10])
-_LOSSES = np.array([[0.9, 0.15, 0.2, 0.1, 2], [0.8, 0.5, 0.22, 0.05, 3], [1, 0.4, 0.21, 1.5, 4]])
+_LOSSES = np.array([[0.9, 0.15, 0.2, 0.1, 2], [0.8, 0.5, 0.22, 0.05, 3], [1, 0.19, 0.21, 1.5, 4]])
 
 EXERCISES = {
     "choose_rate": Exercise(
@@ -64,7 +64,7 @@ EXERCISES = {
             (lambda lrs, ls: ls.mean(axis=0).min(), "That is the best loss. Return the rate that gave it."),
             (
                 lambda lrs, ls: lrs[ls.mean(axis=1).argmin()],
-                "You average across rates. Seeds are rows: axis=0.",
+                "You do not get a mean for each rate. Seeds are rows, so use axis=0.",
             ),
         ],
     ),

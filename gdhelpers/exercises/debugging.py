@@ -142,7 +142,11 @@ EXERCISES = {
             )
         ],
         mistakes=[
-            (_broken_path, "The list still holds one array many times. A slice w[:] is not a copy in numpy."),
+            (
+                _broken_path,
+                "The list still holds one array many times. Another name for it, or a slice of it, "
+                "is not a copy.",
+            ),
             (
                 lambda g, w, lr, n: [w, *record_path(g, w, lr, n - 1)],
                 "Record w after each step, not before it.",

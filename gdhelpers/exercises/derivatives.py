@@ -46,7 +46,8 @@ EXERCISES = {
         mistakes=[
             (
                 -10,
-                "That is how fast the loss changes with the error. Multiply by how fast the error changes with w.",
+                "That is how fast the loss changes with the error. "
+                "Multiply by how fast the error changes with w.",
             ),
             (10, "The error is negative here, and the second link, the 5 kg, is missing."),
             (-25, "The slope of a square is twice the error. The 2 is missing."),

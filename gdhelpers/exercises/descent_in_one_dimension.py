@@ -67,7 +67,8 @@ EXERCISES = {
             (10, "That is the curvature. The rate that makes the factor 0 is 1 divided by it."),
             (
                 5,
-                "That is the number in front. The curvature is twice that, and the rate is 1 divided by the curvature.",
+                "That is the number in front. The curvature is twice that, "
+                "and the rate is 1 divided by the curvature.",
             ),
             (0.4, "The curvature is 10, not 5, and the factor must be 0, not −1."),
             (0.5, "That suits (w − 4)². This parabola is five times as steep."),
@@ -131,7 +132,7 @@ EXERCISES = {
         cases=[
             walk("With slope 3w − 6 and rate 0.3", [0.3] * 8, _slope, 6.0, limit=2.5),
             walk("With slope 3w − 6 and changing rates", [0.3, 0.5, 0.2, 0.4, 0.1], _slope, -1.0, limit=2.5),
-            walk("With slope 3w − 6 and rate 0.1", [0.1] * 3, _slope, 1.5, limit=4),
+            walk("With slope 3w − 6 and rate 0.1", [0.1] * 3, _slope, 1.5, limit=1.75),
         ],
         symptoms=rule_symptoms(clipped_descent, has_state=False),
         mistakes=[

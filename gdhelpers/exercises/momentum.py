@@ -55,6 +55,23 @@ def _decayed_gradient(grad: Gradient, w: Weights, rates: Rates, beta: float) -> 
     return momentum(lambda w: beta * grad(w), w, rates, beta)
 
 
+def _times_the_point(grad: Gradient, w: Weights, rates: Rates, beta: float) -> Steps:
+    velocity = 0
+    for lr in rates:
+        velocity = beta * velocity + grad(w) * (w - lr * beta * velocity)
+        w = w - lr * velocity
+        yield w
+
+
+def _moves_twice(grad: Gradient, w: Weights, rates: Rates, beta: float) -> Steps:
+    velocity = 0
+    for lr in rates:
+        w = w - lr * beta * velocity
+        velocity = beta * velocity + grad(w)
+        w = w - lr * velocity
+        yield w
+
+
 EXERCISES = {
     "momentum": Exercise(
         solution=momentum,
@@ -71,7 +88,8 @@ EXERCISES = {
             (look_ahead, "That is Nesterov's rule. Plain momentum measures the gradient at w itself."),
             (
                 nesterov,
-                "That is Nesterov's rule, as PyTorch writes it. Plain momentum steps along the velocity alone.",
+                "That is Nesterov's rule, as PyTorch writes it. "
+                "Plain momentum steps along the velocity alone.",
             ),
             (_decayed_gradient, "β multiplies the new gradient too. It should shrink only the old velocity."),
             (
@@ -120,6 +138,14 @@ EXERCISES = {
         symptoms=rule_symptoms(look_ahead, beta=0.9),
         mistakes=[
             (momentum, "That is ordinary momentum. Measure the gradient at the look-ahead point."),
+            (
+                _times_the_point,
+                "g(…) means the gradient at that point, and not g times it. Call grad on the point.",
+            ),
+            (
+                _moves_twice,
+                "You move w to the look-ahead point, and then step again. Give that point a name of its own.",
+            ),
             (partial(_ball, look=-1), "You look behind. The ball moves by −η β v, so subtract that."),
             (
                 partial(_ball, look=1 / 0.73),

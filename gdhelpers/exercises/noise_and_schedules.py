@@ -15,7 +15,10 @@ EXERCISES = {
     "floor_at_double_rate": Exercise(
         solution=6,
         tolerance=0.06,  # the share is 19% if it is worked out from the factor
-        moral="The true step now removes 20%, and the shove adds 4 × 0.3 = 1.2. They balance at 6: twice the old 3.",
+        moral=(
+            "The true step now removes 20%, and the shove adds 4 × 0.3 = 1.2. They balance at 6: "
+            "twice the old 3."
+        ),
         hints=[
             "What does the true step remove now? And what does a shove that is twice as long add?",
             "The floor is the loss of which the true step's share equals what the shove adds.",
@@ -23,8 +26,10 @@ EXERCISES = {
         mistakes=[
             (
                 3,
-                "That is the old floor. A shove twice as long adds four times as much, and the true step only doubles.",
+                "That is the old floor. A shove twice as long adds four times as much, "
+                "and the true step only doubles.",
             ),
+            (0.06, "A share of 20% is 0.2. You divided by 20."),
             (12, "The shove does add four times as much. But the true step doubles too."),
             (1.5, "You doubled the true step but not the shove, which now adds four times as much."),
             (1.2, "That is what the shove now adds. At what loss does the true step remove that much?"),
@@ -49,7 +54,8 @@ EXERCISES = {
             ),
             (
                 120,
-                "The rows go with the square: half the miss takes 2 × 2 times as many, and a third takes 3 × 3.",
+                "The rows go with the square: half the miss takes 2 × 2 times as many, "
+                "and a third takes 3 × 3.",
             ),
             (80, "Four times the rows only halves the miss. You need a third."),
             (320, "Sixteen times the rows gives a quarter of the miss. You need a third."),

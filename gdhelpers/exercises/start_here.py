@@ -23,7 +23,8 @@ EXERCISES = {
             (4, "You compared the price of 1 kg with the bill for 2 kg. Predict the bill first."),
             (
                 -2,
-                "You compared the price of 1 kg with the bill for 2 kg. Predict the bill, and square the error.",
+                "You compared the price of 1 kg with the bill for 2 kg. Predict the bill, "
+                "and square the error.",
             ),
             (2.25, "You compared prices for one kilogram. The error is in the whole bill."),
             (51, "You squared both numbers and then subtracted. Subtract first."),

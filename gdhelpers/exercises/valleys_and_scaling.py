@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gdhelpers import data
 from gdhelpers._inputs import Array
 from gdhelpers.checking.forms import Exercise, call
 from gdhelpers.exercises.gradients import X
@@ -53,6 +54,11 @@ EXERCISES = {
                 lambda X: X - X.mean(axis=0),
                 "The columns are centred but not scaled. Divide by their deviations.",
             ),
+            (lambda X: data.with_intercept(standardise(X)), "Return only the columns of X, with no ones."),
+            (
+                lambda X: np.column_stack([standardise(X), X[:, 0] ** 0]),
+                "Leave the column of ones for later.",
+            ),
             (lambda X: standardise(X.T).T, "You standardise each row. Work down the columns, with axis=0."),
             (
                 lambda X: (X - X.min(axis=0)) / np.ptp(X, axis=0),
@@ -80,7 +86,8 @@ EXERCISES = {
             (lambda w, b, X, row: row @ w + b, "The row is still in its own units. Standardise it first."),
             (
                 lambda w, b, X, row: standardise(row) @ w + b,
-                "You scale the row by its own mean and deviation, which mixes its features. Use those of X's columns.",
+                "You scale the row by its own mean and deviation, which mixes its features. "
+                "Use those of X's columns.",
             ),
             (
                 lambda w, b, X, row: standardise(np.vstack([X, row]))[-1] @ w + b,

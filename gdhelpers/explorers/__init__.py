@@ -1,6 +1,7 @@
 """The explorers that lessons show, in a file for each notebook. `live` explains how they run."""
 
-from gdhelpers.explorers.adagrad_to_adam import adam_steps, rotated_valley, stalling
+from gdhelpers.explorers.adagrad_and_rmsprop import rotated_valley, stalling
+from gdhelpers.explorers.adam import adam_steps
 from gdhelpers.explorers.batch_size import one_rate_for_all, rate_map, time_to_target
 from gdhelpers.explorers.batch_stochastic_minibatch import batch_dial, pulling_rows, three_paths
 from gdhelpers.explorers.choosing_an_optimizer import mistuned, race

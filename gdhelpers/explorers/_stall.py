@@ -95,7 +95,10 @@ def learning_line(
             plots.series(right, path, losses, marker="o", markersize=3.5, lw=1)
             plots.start(right, start, losses[0])
             plots.dot(right, path[-1], losses[-1], BLUE)
-            sentence = f"After {counted(step, 'step')}, the price is {path[-1]:,.2f} and the loss is {losses[-1]:,.2f}."
+            sentence = (
+                f"After {counted(step, 'step')}, "
+                f"the price is {path[-1]:,.2f} and the loss is {losses[-1]:,.2f}."
+            )
             return f"{sentence} {whose}".strip(), {"path": path, "losses": losses}
 
         return frame

@@ -48,19 +48,22 @@ def pulling_rows(one_epoch: Callable[..., Any] | None = None) -> Explorer:
             *before, w, after = path
             _stall.line_on(left, x, y, w)
             right.plot(ws, _stall.loss_of(ws, x, y), **plots.nth_style(1))
-            plots.start(right, start, _stall.loss_of(start, kg, paid))
+            plots.start(right, start, float(_stall.loss_of(start, kg, paid)))
             plots.dot(right, before, _stall.loss_of(before, kg, paid), plots.BLUE, markersize=3)
             plots.dot(right, w, _stall.loss_of(w, kg, paid), plots.BLUE)
             return (
-                f"After {counted(step, 'update')} the price is {w:.2f}. This batch would like {x @ y / (x @ x):.2f}, "
-                f"and moves it to {after:.2f}. All the rows together would like {best:.2f}. {whose if one_epoch else ''}"
+                f"After {counted(step, 'update')} the price is {w:.2f}. "
+                f"This batch would like {x @ y / (x @ x):.2f}, "
+                f"and moves it to {after:.2f}. All the rows together would like {best:.2f}. "
+                f"{whose if one_epoch else ''}"
             ), {"path": np.array(path[:-1]), "best": best}
 
         return frame
 
     return Explorer(
         scene,
-        "A few receipts at a time light up and pull a line, beside their own loss curve and that of all the rows.",
+        "A few receipts at a time light up and pull a line, "
+        "beside their own loss curve and that of all the rows.",
         play="step",
         size=notches("rows in a batch", [1, 2, 3, 4, 6, 12], 3),
         lr=slider("learning rate η", 0.01, 0.06, 0.03, 0.01),

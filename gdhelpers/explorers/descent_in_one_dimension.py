@@ -84,14 +84,18 @@ def learning_rate() -> Explorer:
             plots.dot(left, w, loss, RED)
             plots.losses(right, trace, step)
             plots.dot(right, step, loss, RED)
+            regime = _regime(factor) if start != 4 else "But it is 0 already."
             return (
-                f"Each step multiplies the distance by {factor:.2f}. {_regime(factor) if start != 4 else 'But it is 0 already.'}\n"
+                f"Each step multiplies the distance by {factor:.2f}. {regime}\n"
                 f"After step {step}: w = {w:.4f}, loss = {loss:.3g}."
             ), {"path": trace.path, "losses": trace.losses}
 
         return frame
 
-    alt = "A line closes in on one receipt, beside the steps that it makes on a parabola and the loss after each."
+    alt = (
+        "A line closes in on one receipt, "
+        "beside the steps that it makes on a parabola and the loss after each."
+    )
     rate = slider("learning rate η", 0.05, 1.2, 0.1, 0.05)
     return Explorer(
         scene, alt, play="step", lr=rate, start=slider("start", -3, 11, 0, 0.5), step=slider("step", 0, 26, 8)

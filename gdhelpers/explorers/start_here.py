@@ -32,7 +32,10 @@ def guess_the_price() -> Explorer:
 
         return frame
 
-    alt = "A line through four receipts, beside the point that it makes on the U-shaped curve of the loss at each price."
+    alt = (
+        "A line through four receipts, "
+        "beside the point that it makes on the U-shaped curve of the loss at each price."
+    )
     return Explorer(scene, alt, w=slider("price w", 0, 8, 2, 0.1))
 
 

@@ -147,7 +147,8 @@ def change_the_units(standardise: Callable[..., Any] | None = None) -> Explorer:
             plots.dot(right, w[0], w[1], BLUE)
             kappa = float(f"{steep / gentle:.2g}")
             return (
-                f"The condition number is {kappa:,.0f}. After {counted(step, 'step')} the loss is {loss:.2f}, "
+                f"The condition number is {kappa:,.0f}. "
+                f"After {counted(step, 'step')} the loss is {loss:.2f}, "
                 f"and the least possible is {least:.2f}. {whose * (units == 'standardised')}"
             ), {"kappa": kappa, "loss": loss, "least": least, "w": w, "best": best}
 

@@ -1,4 +1,4 @@
-"""Controls. Each has a list of values, so the browser names a frame by position and never by a rounded number."""
+"""Controls. Each has a list of values, so the browser names a frame by position and never rounds."""
 
 import math
 from collections.abc import Sequence

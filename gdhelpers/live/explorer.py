@@ -23,11 +23,12 @@ from gdhelpers.live.stage import Scene, Stage
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
-# A saved notebook keeps a widget's name but not the widget. So a still follows each, and only one of them shows.
+# A saved notebook keeps only a widget's name. So a still follows each widget, and one of the two shows.
 _STILL = """<style>
 .jp-OutputArea-child:has(.gd-picture) + .jp-OutputArea-child:has(.gd-still),
 .jp-OutputArea-child:has(+ .jp-OutputArea-child .gd-still):not(:has(.gd-picture)) {{ display: none }}
-</style><div class="gd-still"><img src="data:image/png;base64,{png}" alt="{alt}" width="{width}"><p {plain}>{text}
+</style><div class="gd-still"><img src="data:image/png;base64,{png}" alt="{alt}" width="{width}">
+<p {plain}>{text}
 <i>This is a still picture. To bring it to life, choose Run ▸ Run All Cells.</i></p></div>"""
 
 

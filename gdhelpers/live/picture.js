@@ -37,7 +37,7 @@ async function render({ model, el }) {
 
   // Frames: those we hold, those on their way, and the one in view.
   const frames = new Map(), backdrops = new Map(), asked = new Map();
-  let shown, inHand = null, held = null, playing = null, cost = 5, sentAt = 0, heardAt = 0, pumping, waiting, prompting;
+  let shown, inHand = null, held = null, playing = null, cost = 5, sentAt = 0, heardAt = 0, pumping, waiting;
   const have = (at) => (backdrops.has(frames.get(`${at}`)?.stage) ? frames.get(`${at}`) : null);
 
   function show(frame) {
@@ -87,9 +87,6 @@ async function render({ model, el }) {
     asked.set(`${next}`, { wanted, after: landings });
     sentAt = performance.now();
     model.send({ at: next, held: [...backdrops.keys()] });
-    // The server holds a reply back until its last message is acknowledged, which can take 40 ms in silence.
-    clearTimeout(prompting);
-    if (wanted) prompting = setTimeout(() => asked.has(`${next}`) && tellPython(), cost + 12);
     clearTimeout(waiting);
     waiting = setTimeout(giveUp, heardAt + PATIENCE + 3 * cost - sentAt);
   }
@@ -114,7 +111,7 @@ async function render({ model, el }) {
   function move(notches) {
     moving = true; // two controls that move together ask for one frame
     for (const [i, notch] of notches) {
-      // A slider would report each notch to Python, ahead of our requests. It is told in a lull instead.
+      // A slider would report each notch to Python, ahead of our requests. It is told once, at the end.
       controls[i].save_changes = () => {};
       controls[i].set("index", notch);
       delete controls[i].save_changes;
@@ -223,7 +220,7 @@ async function render({ model, el }) {
   return () => {
     ended.abort();
     attached.disconnect();
-    [playing, pumping, waiting, prompting].forEach((timer) => clearTimeout(timer));
+    [playing, pumping, waiting].forEach((timer) => clearTimeout(timer));
     controls.forEach((control) => control.off(null, changed));
   };
 }

@@ -269,7 +269,7 @@ def losses(ax: Axes, trace: Trace, upto: int | None = None, above: float = 0, **
 
 
 def costs(runs: Sequence[tuple[str, Array, int, float]]) -> None:
-    """Start a figure of loss against three kinds of cost. A run is its name, losses, rows read and seconds."""
+    """Start a figure of loss against three kinds of cost. A run is (name, losses, rows, seconds)."""
     row = panels(3, sharey=True)
     for i, (name, curve, rows, seconds) in enumerate(runs):
         share = np.arange(1, len(curve)) / (len(curve) - 1)  # all of a run's updates cost the same

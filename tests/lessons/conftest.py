@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.conftest import cells_of, lesson_called
-from tests.lesson import Lesson
+from tests.conftest import lesson_called
 
 
 @pytest.fixture
@@ -30,19 +29,3 @@ def move(lesson):
 @pytest.fixture
 def notches(lesson):
     return lesson.notches
-
-
-@pytest.fixture
-def edited(request):
-    """Run the lesson afresh, after a learner's edits: a dict from old text to new."""
-
-    def run(edits):
-        sources = cells_of(request.module.LESSON, "code")
-        for old, new in edits.items():
-            assert any(old in source for source in sources), old
-            sources = [source.replace(old, new) for source in sources]
-        lesson = Lesson(sources)
-        assert not any(explorer.error for explorer in lesson.explorers.values())
-        return lesson
-
-    return run

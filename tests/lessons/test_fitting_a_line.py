@@ -65,7 +65,7 @@ def test_predict_a_new_bill(nb, says):
     )
     says("You should get about {} litres.", solved("fit_and_predict")(nb.km, nb.litres, 60, 0.0005, 50))
     says(
-        "For the apples that was (2 + 8 + 18 + 32) / 4 = {}, but for these distances it is {}.",
+        "For the apples that was 2 × (1 + 4 + 9 + 16) / 4 = {}, but for these distances it is {}.",
         2 * np.mean(nb.x**2),
         2 * np.mean(nb.km**2),
     )

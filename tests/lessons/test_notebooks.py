@@ -32,9 +32,8 @@ def test_links_lead_to_the_neighbouring_lessons(notebook):
     assert set(lessons[max(0, number - 1) : number + 2]) - {notebook} <= linked <= set(lessons)
 
 
-SUM = re.compile(
-    rf"(?<![\w.)^])(?<![×/+−=] )([\d(−][\d.,()×/+− ]* [×/+−] [\d.,()×/+− ]*?) = (?:\$)?({NUMBER})(?![\w(]| ?[×/+−] )"
-)
+PART = r"[\d.,()×/+− ]*"
+SUM = re.compile(rf"(?<![\w.)^])(?<![×/+−=] )([\d(−]{PART} [×/+−] {PART}?) = ({NUMBER})(?![\w(]| ?[×/+−] )")
 
 
 def test_the_arithmetic_in_the_prose_is_right(notebook):

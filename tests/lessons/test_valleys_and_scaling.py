@@ -21,6 +21,7 @@ def test_two_directions_one_rate(says, move):
 def test_where_valleys_come_from(nb, says):
     kg = np.array([4, 5, 6, 7, 8])
     assert [nb.deliveries.loss(w) for w in ([2.8, 5.75], [6.75, 4.2])] == approx([1, 50], rel=0.1)
+    assert np.linalg.cond(nb.deliveries.X) ** 2 == approx(50, rel=0.1)
     says("| Price 1 too high | 4, 5, 6, 7, 8 | (16 + 25 + 36 + 49 + 64) / 5 = {} |", np.mean(kg**2))
     says(
         "| That, and the charge 6 too low | −2, −1, 0, 1, 2 | (4 + 1 + 0 + 1 + 4) / 5 = {} |",

@@ -29,7 +29,8 @@ def drive(explorer):
     defaults = [control.value for control in controls]
     for control, default in zip(controls, defaults, strict=True):
         frames = []
-        for control.value in (values_of(control)[0], values_of(control)[-1]):
+        for end in (0, -1):
+            control.value = values_of(control)[end]
             frames.append(sent(explorer))
         assert frames[0] != frames[1], f"{control.description} changes nothing in: {explorer.alt}"
         control.value = default

@@ -1,4 +1,4 @@
-"""Adagrad, RMSprop and Adam."""
+"""Adam."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,26 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from gdhelpers.checking.forms import Case, Exercise, lopsided, rule_cases, rule_symptoms, walk
-from gdhelpers.optimizers import Gradient, Rates, Steps, Weights, adagrad, adam, rmsprop
-
-
-def _scaled(
-    grad: Gradient,
-    w: Weights,
-    rates: Rates,
-    eps: float,
-    rho: float = 1,
-    gather: Callable[..., Any] = lambda s, g, rho: rho * s + (1 - rho or 1) * g**2,
-    size: Callable[..., Any] = lambda s, eps: np.sqrt(s) + eps,
-) -> Steps:
-    """Adagrad (with rho = 1) or RMSprop, with either of its two lines open to change."""
-    s = 0
-    for lr in rates:
-        g = grad(w)
-        s = gather(s, g, rho)
-        w = w - lr * g / size(s, eps)
-        yield w
+from gdhelpers.checking.forms import Exercise, rule_symptoms
+from gdhelpers.exercises.adagrad_and_rmsprop import INSIDE, NO_EPS, cases_with_eps
+from gdhelpers.optimizers import Gradient, Rates, Steps, Weights, adam
 
 
 def _adam(
@@ -58,68 +41,7 @@ def _overwriting(grad: Gradient, w: Weights, rates: Rates, beta1: float, beta2: 
         yield w
 
 
-def _cases(**options: float) -> list[Case]:
-    """ε is too small to matter at first, so a mistake is recognised wherever the answer puts it."""
-    one_flat = walk(
-        "Where one slope is 0, at rate 0.13", [0.13] * 4, lambda w: lopsided(w) * [1, 0], **options, eps=0.3
-    )
-    return [*rule_cases(**options, eps=1e-14), one_flat]
-
-
-_INSIDE = "You add ε inside the root; PyTorch adds it outside. They differ only for tiny gradients."
-_NO_EPS = "ε is missing from the divisor, or outside its brackets, so a zero gradient gives 0 / 0."
-_SCALED_VARIANTS = [(partial(_scaled, size=lambda s, eps: np.sqrt(s + eps)), _INSIDE)]
-_SCALED_MISTAKES = [
-    (
-        partial(_scaled, size=lambda s, eps: s + eps),
-        "The square root is missing. Divide by np.sqrt(s) + eps.",
-    ),
-    (partial(_scaled, size=lambda s, eps: np.sqrt(s)), _NO_EPS),
-    (
-        partial(_scaled, size=lambda s, eps: np.sqrt(s.sum()) + eps),
-        "You pool the squares of all the weights. Keep one s for each: g**2, with no sum.",
-    ),
-]
-
 EXERCISES = {
-    "adagrad": Exercise(
-        solution=adagrad,
-        moral="Each weight now has its own rate, η / √s.",
-        hints=[
-            "Set s = 0 above the loop; adding an array to it makes it an array.",
-            "Add g**2 to s before the step.",
-        ],
-        cases=_cases(),
-        variants=_SCALED_VARIANTS,
-        symptoms=rule_symptoms(adagrad),
-        mistakes=[
-            *_SCALED_MISTAKES,
-            (
-                partial(_scaled, gather=lambda s, g, _: s + g),
-                "You add up g. Add up g**2, so that signs cannot cancel.",
-            ),
-        ],
-    ),
-    "rmsprop": Exercise(
-        solution=rmsprop,
-        moral="Old gradients now fade, so the rate can recover.",
-        hints=["Only the line that updates s differs from Adagrad.", "Keep a share rho of the old s."],
-        cases=_cases(rho=0.81),
-        variants=_SCALED_VARIANTS,
-        symptoms=rule_symptoms(rmsprop, rho=0.99),
-        mistakes=[
-            *_SCALED_MISTAKES,
-            (partial(_scaled, gather=lambda s, g, _: s + g**2), "That is Adagrad: old squares never fade."),
-            (
-                partial(_scaled, gather=lambda s, g, rho: rho * s + g**2),
-                "The new square needs its share, 1 − ρ.",
-            ),
-            (
-                partial(_scaled, gather=lambda s, g, rho: (1 - rho) * s + rho * g**2),
-                "ρ and 1 − ρ are swapped.",
-            ),
-        ],
-    ),
     "adam": Exercise(
         solution=adam,
         moral="You have written Adam, step for step as the libraries compute it.",
@@ -127,9 +49,9 @@ EXERCISES = {
             "enumerate(rates, start=1) counts t from 1.",
             "Keep m_hat and s_hat apart: do not store them in m and s.",
         ],
-        cases=_cases(beta1=0.77, beta2=0.93),
+        cases=cases_with_eps(beta1=0.77, beta2=0.93),
         variants=[
-            (partial(_adam, size=lambda s, c, eps: np.sqrt(s / c + eps)), _INSIDE),
+            (partial(_adam, size=lambda s, c, eps: np.sqrt(s / c + eps)), INSIDE),
             (
                 partial(_adam, size=lambda s, c, eps: (np.sqrt(s) + eps) / np.sqrt(c)),
                 "You add ε before correcting, as Keras does.",
@@ -170,8 +92,31 @@ EXERCISES = {
                 "The power is in the wrong place. Write 1 - beta**t, not (1 - beta)**t.",
             ),
             (partial(_adam, size=lambda s, c, eps: s / c + eps), "The square root of ŝ is missing."),
-            (partial(_adam, size=lambda s, c, eps: np.sqrt(s / c)), _NO_EPS),
+            (partial(_adam, size=lambda s, c, eps: np.sqrt(s / c)), NO_EPS),
             (_overwriting, "You store the corrected values back in m and s, so the corrections pile up."),
+        ],
+    ),
+    "corrected_mean": Exercise(
+        solution=3,
+        moral="m is 0.25 × 1 + 0.5 × 4 = 2.25, and 1 − 0.5² is 0.75.",
+        hints=["Update m twice, from 0.", "Then divide by 1 − β₁², since t is 2."],
+        mistakes=[
+            (2.25, "That is m itself. Now correct it."),
+            (4.5, "You divided by 1 − β₁. After two steps it is 1 − β₁²."),
+            (9, "The power is in the wrong place: 1 − β₁², and not (1 − β₁)²."),
+            (2.5, "That is the plain mean. A moving average counts the newer gradient for more."),
+            (2.25 * 0.75, "You multiplied by the correction. Divide: the average starts too small."),
+        ],
+    ),
+    "decayed_weight": Exercise(
+        solution=1.805,
+        tolerance=0.001,
+        moral="Each step multiplies it by 1 − 0.1 × 0.5 = 0.95.",
+        hints=["With no gradient, only the decay acts.", "Each step multiplies w by 1 − ηδ."],
+        mistakes=[
+            (1.9, "That is after one step. There are two."),
+            (0.5, "The decay is multiplied by the rate: the factor is 1 − ηδ."),
+            (1.62, "The factor is 1 − ηδ. You left out δ."),
         ],
     ),
 }
