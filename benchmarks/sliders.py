@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Locator, Page
+from playwright.sync_api import Locator, Page, expect
 
 from scripts import browser
 
@@ -110,7 +110,10 @@ def measure(jupyter: browser.Jupyter) -> None:
             page.wait_for_timeout(1000)
             for n, explorer in enumerate(browser.explorers_on(page), start=1):
                 page.mouse.move(0, 0)
-                explorer.evaluate("part => part.scrollIntoView({block: 'center'})")
+                for _ in range(3):  # cells that come into view change height, and push it about
+                    explorer.evaluate("part => part.scrollIntoView({block: 'center'})")
+                    page.wait_for_timeout(150)
+                expect(explorer).to_be_in_viewport(ratio=0.99)
                 handles = explorer.locator(".noUi-handle").all()
                 keys.append(
                     median(

@@ -131,7 +131,7 @@ RIGHT = {
     "pear_loss": mean_squared_error([7], [5 * 2]),
     "taxi_loss": mean_squared_error([4, 19], [3 * 2, 3 * 5]),
     "chain_slope": slope(lambda w: (5 * w - 15) ** 2, 2),
-    "cube_slope": slope(lambda w: (2 * w + 1) ** 3, 1),
+    "cube_slope": slope(lambda w: (2 * w + 3) ** 3, 1),
     "halvings": lambda w, count: (w * 0.5**i for i in range(1, count + 1)),
     "mean_absolute_error": lambda w, x, y: (
         sum(math.fabs(w * a - b) for a, b in zip(x, y, strict=True)) / len(x)

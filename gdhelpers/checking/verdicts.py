@@ -215,7 +215,7 @@ class _Trial:
         if all(a.shape == b.shape for a, b in zip(seen, right, strict=True)):
             ours, theirs = (np.concatenate([a.ravel() for a in results]) for results in (seen, right))
             factor = ours @ theirs / (theirs @ theirs)
-            if not np.isfinite(ours).all():
+            if (np.isfinite(theirs) & ~np.isfinite(ours)).any():
                 return (
                     "It gives NaN or infinity. Look for a division by 0, "
                     "or the root or log of a negative number."

@@ -64,7 +64,7 @@ EXERCISES = {
     ),
     "mse_slope": Exercise(
         solution=mse_slope,
-        moral="Every row pulls, and a row with a large x pulls hardest.",
+        moral="Every row pulls, and for the same error a larger x pulls harder.",
         hints=[
             "Start with errors = w * x - y.",
             "One row's slope is 2 × its error × its x. Take the mean of those.",

@@ -38,9 +38,9 @@ def test_slopes_by_hand(nb, says):
 
 
 def test_the_chain_rule(nb, says):
-    says("| Error | 3 | {} | {} |", 3 * 5.01 - 12, 3 * 5.01 - 15)
-    says("| Loss | {} | {} | {} |", nb.big_loss(5), nb.big_loss(5.01), nb.big_loss(5.01) - nb.big_loss(5))
-    says(r"So the slope is $6 \times 3 = {}$.", nb.secant_slope(nb.big_loss, 5, 1e-7))
+    says("| Error | 9 | {} | {} |", 3 * 7.01 - 12, 3 * 7.01 - 21)
+    says("| Loss | {} | {} | {} |", nb.big_loss(7), nb.big_loss(7.01), nb.big_loss(7.01) - nb.big_loss(7))
+    says(r"So the slope is $18 \times 3 = {}$.", nb.secant_slope(nb.big_loss, 7, 1e-7))
     says("**Multiply the two:** 20 × 3 = {}.", nb.secant_slope(lambda w: 5 * (3 * w - 1) ** 2, 1, 1e-7))
 
 

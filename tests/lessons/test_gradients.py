@@ -14,7 +14,8 @@ def test_every_line_is_a_point_on_a_map(says, move):
         move("line_and_map", w1=4, w2=3).loss,
     )
     says(
-        "A lower price and a higher charge nearly make up for each other: (3, 5) has a loss of only {}.",
+        "A lower price and a higher charge nearly make up for each other: a price of 3 with a "
+        "charge of 5 has a loss of only {}.",
         move("line_and_map", w1=3, w2=5).loss,
     )
     says("At (5, 5) it is {}.", move("line_and_map", w1=5, w2=5).loss)

@@ -1,7 +1,6 @@
 """The numbers in the prose of 05_valleys_and_scaling.ipynb, against what the notebook computes."""
 
 import numpy as np
-from pytest import approx
 
 from gdhelpers import data
 from tests.lesson import about
@@ -19,13 +18,13 @@ def test_two_directions_one_rate(says, move):
 
 
 def test_where_valleys_come_from(nb, says):
-    kg = np.array([4, 5, 6, 7, 8])
-    assert [nb.deliveries.loss(w) for w in ([2.8, 5.75], [6.75, 4.2])] == approx([1, 50], rel=0.1)
-    assert np.linalg.cond(nb.deliveries.X) ** 2 == approx(50, rel=0.1)
-    says("| Price 1 too high | 4, 5, 6, 7, 8 | (16 + 25 + 36 + 49 + 64) / 5 = {} |", np.mean(kg**2))
     says(
-        "| That, and the charge 6 too low | −2, −1, 0, 1, 2 | (4 + 1 + 0 + 1 + 4) / 5 = {} |",
-        np.mean((kg - 6) ** 2),
+        "| Price 2 too high, and charge 1 too high | 3, 5, 7 | (9 + 25 + 49) / 3 = {} |",
+        nb.deliveries.loss([6, 4]),
+    )
+    says(
+        "| Price 1 too low, and charge 2 too high | 1, 0, −1 | (1 + 0 + 1) / 3 = {} |",
+        nb.deliveries.loss([3, 5]),
     )
 
 
@@ -49,12 +48,12 @@ def test_standardising(says, move):
         move("change_the_units", units="standardised").kappa,
     )
     says(
-        "In kilograms, the best line has a price of {} and a charge of {}.",
+        "| In kilograms | 8 | {} and {} | 4 × 8 + 10 = 42 |",
         move("change_the_units").best[0],
         move("change_the_units").best[1],
     )
     says(
-        "Standardised, its weights are {} and {}:",
+        "| Standardised | 1.41 | {} and {} | 5.66 × 1.41 + 34 = 42 |",
         move("change_the_units", units="standardised").best[0],
         move("change_the_units", units="standardised").best[1],
     )

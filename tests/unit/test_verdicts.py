@@ -99,6 +99,10 @@ def test_looking_for_a_repair_cannot_run_away():
     assert "holds itself" in verdict("record_path", "append(w)", "append(path)").text
 
 
+def test_an_infinity_that_is_asked_for_is_not_blamed():
+    assert "NaN" not in verdict("first_step_below", "return step", "return step / 10", "<=", "<").text
+
+
 def test_two_exercises_cannot_share_a_name(monkeypatch):
     monkeypatch.setitem(derivatives.EXERCISES, "pear_loss", start_here.EXERCISES["pear_loss"])
     with pytest.raises(ValueError, match="Two lessons"):
