@@ -62,7 +62,10 @@ EXERCISES = {
     "cube_slope": Exercise(
         solution=150,
         moral="The bracket is 5, so the cube's slope is 3 × 5² = 75. The bracket moves twice as fast as w.",
-        hints=["Call the bracket e. What is e at w = 1, and what is the slope of e³ there?", "Multiply by e's slope."],
+        hints=[
+            "Call the bracket e. What is e at w = 1, and what is the slope of e³ there?",
+            "Multiply by e's slope.",
+        ],
         mistakes=[
             (75, "That is the slope of the outside alone. Multiply it by the slope of the bracket."),
             (125, "That is the height of the curve, and not its slope."),

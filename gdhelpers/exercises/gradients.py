@@ -108,7 +108,10 @@ EXERCISES = {
             ),
             (lambda w, X, y: mse_gradient(w, X, y) / 2, "The factor of 2 from the square is missing."),
             (lambda w, X, y: -mse_gradient(w, X, y), "The sign is flipped. An error is X @ w - y."),
-            (lambda w, X, y: X.T @ (X @ w - y), "Both the factor of 2 and the division by the number of rows are missing."),
+            (
+                lambda w, X, y: X.T @ (X @ w - y),
+                "Both the factor of 2 and the division by the number of rows are missing.",
+            ),
             (lambda w, X, y: mse_gradient(w, X, y) * len(y) / len(w), "Divide by rows, not by weights."),
         ],
     ),

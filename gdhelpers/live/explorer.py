@@ -61,7 +61,7 @@ class Explorer:
             "first": self._reply(self._at, []),
         }
         self._picture = _Picture(setup=setup)
-        self._picture.on_msg(lambda picture, request, _: picture.send(self._reply(**request)))
+        self._picture.on_msg(lambda picture, request, _: request and picture.send(self._reply(**request)))
         bar = widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"}).add_class("gd-controls")
         self.widget = widgets.VBox([bar, self._picture]).add_class("gd-explorer")
         self._parts = [*controls.values(), bar, self._picture, self.widget]

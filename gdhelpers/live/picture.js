@@ -87,6 +87,8 @@ async function render({ model, el }) {
     asked.set(`${next}`, { wanted, after: landings });
     sentAt = performance.now();
     model.send({ at: next, held: [...backdrops.keys()] });
+    // TCP holds a reply back until "busy" is acknowledged, which takes 40 ms unless we send something.
+    if (wanted) setTimeout(() => asked.has(`${next}`) && model.send({}), cost + 6);
     clearTimeout(waiting);
     waiting = setTimeout(giveUp, heardAt + PATIENCE + 3 * cost - sentAt);
   }

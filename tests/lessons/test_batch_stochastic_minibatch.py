@@ -5,6 +5,13 @@ from pytest import approx
 LESSON = "batch_stochastic_minibatch"
 
 
+def test_ask_a_handful(says):
+    says(
+        "Carry on to the fourth, and its large slope throws the price past 4, to about {}.",
+        3.632 - 0.05 * 2 * (3.632 * 4 - 17) * 4,
+    )
+
+
 def test_cutting_the_data_into_batches(says, move):
     says(
         "The two curves are then the same, and the price settles on {}.",
@@ -14,7 +21,11 @@ def test_cutting_the_data_into_batches(says, move):
 
 def test_a_thousand_receipts(nb, says, move):
     end, bold = move("three_paths", seen=2000), move("three_paths", seen=2000, lr=0.005)
-    says("So the best weights are near (4, 2), and leave a loss of about {}.", nb.stall.loss([4, 2]))
+    says(
+        "(The two columns are of similar size, so we leave them unstandardised, and the weights "
+        "stay prices.) The best weights are near (4, 2), and leave a loss of about {}.",
+        nb.stall.loss([4, 2]),
+    )
     says(
         "Full-batch makes {}, mini-batch {} and stochastic {}.",
         end["Full-batch"][0],

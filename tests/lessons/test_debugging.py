@@ -1,5 +1,7 @@
 """The numbers in the prose of 17_debugging.ipynb, against what the notebook computes."""
 
+import re
+
 import numpy as np
 from pytest import approx
 
@@ -8,8 +10,6 @@ from gdhelpers import data
 from gdhelpers.optimizers import momentum
 
 LESSON = "debugging"
-
-import re
 
 
 def test_gallery(lesson, nb, move):
