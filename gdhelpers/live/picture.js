@@ -224,6 +224,9 @@ async function render({ model, el }) {
     attached.disconnect();
     [playing, pumping, waiting].forEach((timer) => clearTimeout(timer));
     controls.forEach((control) => control.off(null, changed));
+    // Jupyter keeps a closed view for a long time, so leave it nothing large to hold.
+    [frames, backdrops].forEach((store) => store.clear());
+    [back, front, el].forEach((part) => part.replaceChildren());
   };
 }
 
